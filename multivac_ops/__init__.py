@@ -1,0 +1,1 @@
+"""MULTIVAC turns epidemic-modelling papers into a knowledge base that answers questions."""

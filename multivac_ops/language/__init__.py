@@ -1,0 +1,1 @@
+"""Dependency parses, logical forms and terms."""

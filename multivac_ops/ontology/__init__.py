@@ -1,0 +1,1 @@
+"""What sentences assert: relations between phrases, and signed claims."""

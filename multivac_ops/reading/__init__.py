@@ -1,0 +1,1 @@
+"""Papers in any format become one Document."""

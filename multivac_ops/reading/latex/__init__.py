@@ -1,0 +1,1 @@
+"""LaTeX is read, never run: macros are expanded as text within stated limits."""

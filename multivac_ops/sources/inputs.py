@@ -1,0 +1,20 @@
+"""One paper's bytes as they were found, before anything has read them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from multivac_ops.store.keys import digest
+
+
+@dataclass(frozen=True)
+class Input:
+    path: str
+    name: str = ""
+    format: str = ""
+    content: bytes = b""
+    line: int | None = None  # of a record in a list
+    problem: str | None = None  # why not even its bytes could be had
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(self.path, self.problem) if self.problem else digest(self.format, self.content)

@@ -1,0 +1,1 @@
+"""The pipeline's steps: plain functions from stored tables to stored tables, each safe to run twice."""

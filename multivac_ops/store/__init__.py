@@ -1,0 +1,1 @@
+"""Immutable shards and numbered manifests, in a folder or on S3."""

@@ -1,0 +1,99 @@
+"""The catalog has a row for each input ever taken in, and decides which ones are live and which are one study."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+# Of two inputs for one version of a paper, the fuller one is live.
+FULLNESS = {"abstract": 0, "pdf": 1, "jats": 2, "latex": 3}
+# Shorter titles, such as "Supplementary material", are shared by unrelated papers.
+MIN_TITLE_WORDS = 5
+HASHED_ID = re.compile(r"@[0-9a-f]{12}$")
+
+
+@dataclass(frozen=True)
+class Entry:
+    batch: str
+    digest: str
+    path: str = ""
+    line: int | None = None
+    run: int = 0  # the revision that last brought this input
+    problem: str | None = None  # why it could not be read
+    paper: str = ""
+    version: int = 0
+    format: str = ""
+    title: str = ""
+    doi: str | None = None
+    status: str = ""  # live, superseded or quarantined
+    reason: str | None = None
+    study: str | None = None
+
+    @property
+    def title_key(self) -> str:
+        return "".join(filter(str.isalnum, self.title.casefold()))
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.version, FULLNESS[self.format]
+
+
+def settle(entries: list[Entry]) -> list[Entry]:
+    """Give each entry its status, reason and study. The entries are in order of arrival."""
+    live: dict[str, Entry] = {}
+    reasons = {entry.digest: entry.problem for entry in entries if entry.problem}
+    for entry in entries:
+        if entry.problem:
+            continue
+        rival = live.get(entry.paper)
+        if rival and (rival.run, rival.rank) == (entry.run, entry.rank) and rival.title_key != entry.title_key:
+            # Neither is newer, so one id was given to two papers. Dropping one silently would lose it.
+            reasons[entry.digest] = f"the id {entry.paper} is also the id of another paper, {rival.title!r}"
+        elif not rival or entry.rank >= rival.rank:
+            live[entry.paper] = entry
+    studies = _studies(_without_edited(list(live.values())))
+    return [
+        replace(
+            entry,
+            status="quarantined" if entry.digest in reasons else "live" if entry.digest in studies else "superseded",
+            reason=reasons.get(entry.digest),
+            study=studies.get(entry.digest),
+        )
+        for entry in entries
+    ]
+
+
+def _without_edited(live: list[Entry]) -> list[Entry]:
+    """An id made from a content hash changes with every edit. The same path and title show that it is one paper."""
+    last_run: dict[tuple[str, str], int] = defaultdict(int)
+    for entry in live:
+        last_run[entry.path, entry.title_key] = max(last_run[entry.path, entry.title_key], entry.run)
+    return [
+        entry
+        for entry in live
+        if not (entry.title_key and HASHED_ID.search(entry.paper) and entry.run < last_run[entry.path, entry.title_key])
+    ]
+
+
+def _studies(live: list[Entry]) -> dict[str, str]:
+    """Digest -> study. Documents linked by a DOI or a title are one study, named by the first of their ids."""
+    sharing = defaultdict(list)
+    for entry in live:
+        for key in _study_keys(entry):
+            sharing[key].append(entry)
+    studies: dict[str, str] = {}
+    for first in sorted(live, key=lambda entry: entry.paper):
+        waiting = [first]
+        while waiting:
+            entry = waiting.pop()
+            if entry.digest not in studies:
+                studies[entry.digest] = first.paper
+                waiting += [other for key in _study_keys(entry) for other in sharing.pop(key, [])]
+    return studies
+
+
+def _study_keys(entry: Entry) -> Iterator[str]:
+    if entry.doi:
+        yield entry.doi
+    if len(entry.title.split()) >= MIN_TITLE_WORDS and entry.title_key:
+        yield entry.title_key

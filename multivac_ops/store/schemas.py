@@ -1,0 +1,44 @@
+"""The columns of every stored table. docs/store.md says what they mean."""
+
+import pyarrow as pa
+
+TEXT = pa.string()
+INT = pa.int32()
+FLAG = pa.bool_()
+TEXTS = pa.list_(TEXT)
+INTS = pa.list_(INT)
+
+# Two runs at once can put one paper in two batches, so a row names both. The catalog picks one.
+OF_PAPER = {"batch": TEXT, "digest": TEXT}
+OF_SENTENCE = OF_PAPER | {"sentence": INT}
+IDENTITY = {"paper": TEXT, "version": INT, "format": TEXT, "title": TEXT, "doi": TEXT}
+
+
+def _phrase(role: str) -> dict[str, pa.DataType]:
+    return {role: TEXT, f"{role}_head": TEXT, f"{role}_terms": TEXTS, f"{role}_direction": INT}
+
+
+COLUMNS = {
+    "inputs": {"digest": TEXT, "name": TEXT, "format": TEXT, "record": TEXT, "problem": TEXT},
+    "arrivals": OF_PAPER | {"path": TEXT, "line": INT},
+    "catalog": OF_PAPER | IDENTITY | {"path": TEXT, "line": INT, "problem": TEXT, "run": INT}
+    | {"status": TEXT, "reason": TEXT, "study": TEXT},
+    "documents": OF_PAPER | IDENTITY | {"authors": TEXTS, "date": TEXT, "url": TEXT},
+    "unreadable": OF_PAPER | {"problem": TEXT},
+    "passages": OF_PAPER | {"passage": INT, "kind": TEXT, "section": TEXT, "text": TEXT},
+    "formulas": OF_PAPER
+    | {"passage": INT, "start": INT, "end": INT, "notation": TEXT, "source": TEXT, "display": FLAG},
+    "sentences": OF_SENTENCE | {"passage": INT, "kind": TEXT, "text": TEXT}
+    | {"starts": INTS, "ends": INTS, "lemmas": TEXTS, "tags": TEXTS, "heads": INTS, "relations": TEXTS},
+    "atoms": OF_SENTENCE | {"predicate": TEXT, "first": INT, "second": INT},
+    "relations": OF_SENTENCE | _phrase("subject") | {"verb": TEXT, "preposition": TEXT} | _phrase("object")
+    | {"negated": FLAG, "hedged": FLAG},
+    "claims": OF_SENTENCE | _phrase("cause") | {"cue": TEXT} | _phrase("effect")
+    | {"sign": TEXT, "denied": TEXT, "strength": TEXT, "hedged": FLAG},
+    "abbreviations": OF_PAPER | {"short": TEXT, "long": TEXT},
+    "terms": OF_PAPER | {"term": TEXT, "count": INT, "in_summary": FLAG},
+    "idf": {"term": TEXT, "papers": INT, "idf": pa.float64()},
+    "tfidf": OF_PAPER | {"term": TEXT, "weight": pa.float64()},
+}  # fmt: skip
+
+SCHEMAS = {table: pa.schema(columns) for table, columns in COLUMNS.items()}

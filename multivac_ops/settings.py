@@ -14,6 +14,8 @@ from multivac_ops.errors import MultivacError
 DEFAULT_FILE = Path("multivac.toml")
 FILE_VARIABLE = "MULTIVAC_CONFIG"
 DATA_FOLDER = Path("multivac-data")
+# The Airflow pool that keeps heavy tasks to one a core.
+CPU_POOL = "multivac_cpu"
 
 
 def usable_cores() -> int:
@@ -53,6 +55,10 @@ class Settings(BaseSettings):
         if "://" in address:
             raise ValueError("must be a folder or an s3:// address")
         return str(Path(address).expanduser().resolve())
+
+    def own_folders(self) -> list[Path]:
+        """Where MULTIVAC writes. A search for papers leaves these out."""
+        return [Path(self.store), self.airflow_home, self.cache, DATA_FOLDER.resolve()]
 
     def as_environment(self) -> dict[str, str]:
         """The variables that give another process these same settings."""

@@ -68,7 +68,8 @@ def _without_furniture(lines: list[Line]) -> list[Line]:
     return [
         line
         for line in lines
-        if not ARXIV_STAMP.search(line.text) and not (key(line) and (len(pages[key(line)]) >= needed or line.text.isdigit()))
+        if not ARXIV_STAMP.search(line.text)
+        and not (key(line) and (len(pages[key(line)]) >= needed or line.text.isdigit()))
     ]
 
 

@@ -23,7 +23,8 @@ INCLUDE = re.compile(
 ARGUMENT = re.compile(r"\{([^{}\s]{1,200})\}")
 NOT_A_PAPER_CLASS = re.compile(r"\\documentclass\s*(?:\[[^][]*\])?\s*\{(?:standalone|letter|scrlttr2|beamer)\}")
 NOT_A_PAPER_NAME = re.compile(
-    r"template|(?<![a-z])(?:sample|example|guide|instructions?|cover|letter|response|reply|rebuttal|diff)(?![a-z])", re.I
+    r"template|(?<![a-z])(?:sample|example|guide|instructions?|cover|letter|response|reply|rebuttal|diff)(?![a-z])",
+    re.I,
 )
 
 
@@ -88,7 +89,9 @@ class LatexFinder:
 
     def papers(self) -> list[LatexPaper]:
         sources = [self._source(file) for file in self.files if may_be_latex(file)]
-        starts = [source for source in sources if STARTS_DOCUMENT.search(source.text) and b"\x00\x00" not in source.content]
+        starts = [
+            source for source in sources if STARTS_DOCUMENT.search(source.text) and b"\x00\x00" not in source.content
+        ]
         # A file that starts a document may only be a part: a chapter, a figure, or the preamble.
         reached = {source.file.path: self._reach(source, source.file.path.parent) for source in starts}
         parts = {part.file.path for sources in reached.values() for part in sources[1:]}
@@ -121,7 +124,9 @@ class LatexFinder:
 
     def _reach(self, main: Source, ceiling: PurePosixPath) -> list[Source]:
         home = main.file.path.parent
-        real_ceiling = main.file.real.parents[min(len(home.relative_to(ceiling).parts), len(main.file.real.parents) - 1)]
+        real_ceiling = main.file.real.parents[
+            min(len(home.relative_to(ceiling).parts), len(main.file.real.parents) - 1)
+        ]
         reached = {main.file.path: main}
         waiting = [main]
         while waiting:

@@ -38,6 +38,10 @@ class Entry:
         return self.version, FULLNESS[self.format]
 
 
+def located(reason: str, line: int | None) -> str:
+    return f"line {line}: {reason}" if line else reason
+
+
 def settle(entries: list[Entry]) -> list[Entry]:
     """Give each entry its status, reason and study. The entries are in order of arrival."""
     live: dict[str, Entry] = {}

@@ -1,7 +1,9 @@
 """SQL over stored tables, with DuckDB."""
 
 import glob
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import duckdb
@@ -12,6 +14,7 @@ from multivac_ops.store.store import Store, table_key
 
 if TYPE_CHECKING:
     import pandas as pd
+    import pyarrow as pa
 
 # The per-paper tables, and the step that makes each.
 MADE_BY = {
@@ -56,12 +59,18 @@ class CorpusTables:
         return list(self._shards)
 
     def rows(self, query: str, parameters: dict[str, Any] | None = None) -> list[dict[str, Any]]:
-        cursor = self.execute(query, parameters)
-        columns = [column[0] for column in cursor.description]
-        return [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+        with self._reading(query):
+            cursor = self.connection.execute(query, parameters)
+            columns = [column[0] for column in cursor.description]
+            return [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
 
     def sql(self, query: str, parameters: dict[str, Any] | None = None) -> "pd.DataFrame":
-        return self.execute(query, parameters).df()
+        with self._reading(query):
+            return self.connection.execute(query, parameters).df()
+
+    def arrow(self, query: str) -> "pa.Table":
+        with self._reading(query):
+            return self.connection.sql(query).to_arrow_table()
 
     def table(self, name: str) -> "pd.DataFrame":
         """A whole table, in an order that does not depend on how the papers were batched."""
@@ -69,13 +78,13 @@ class CorpusTables:
             raise MultivacError(f"There is no table {name!r}. The tables are: {', '.join(self.names)}.")
         return self.sql(f"SELECT * FROM {name} ORDER BY ALL")
 
-    def execute(self, query: str, parameters: dict[str, Any] | None = None) -> duckdb.DuckDBPyConnection:
+    @contextmanager
+    def _reading(self, query: str) -> Iterator[None]:
         try:
             # A view is opened on first use, since on S3 that downloads its shards.
-            for name in self._shards:
-                if name in query.lower():
-                    self._open(name)
-            return self.connection.execute(query, parameters)
+            for name in self._shards.keys() & re.findall(r"\w+", query.lower()):
+                self._open(name)
+            yield
         except (duckdb.IOException, duckdb.InvalidInputException, FileNotFoundError) as error:
             cause = str(error).splitlines()[0]
             raise MultivacError(f"Cannot read the tables of {self.store.address}: {cause}") from error

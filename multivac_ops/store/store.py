@@ -33,9 +33,10 @@ class Store:
     def current_snapshot(self) -> Snapshot:
         if snapshot := self.snapshots.latest():
             return snapshot
-        raise MultivacError(
-            f"The store {self.address} has not been built. Run: multivac build PATH --store {self.address}"
-        )
+        raise self.not_built()
+
+    def not_built(self) -> MultivacError:
+        return MultivacError(f"The store {self.address} has not been built. Run `multivac build PATH` on it first.")
 
     def is_finished(self, shard: str) -> bool:
         return self.blobs.modified(marker_key(shard)) is not None

@@ -29,7 +29,9 @@ def restore(store: Store, number: int) -> Snapshot:
         lambda current: current if current and current.corpus == old.corpus else Revision(corpus=old.corpus)
     )
     restored = old.model_copy(update={"revision": revision.number, "restored_from": number})
-    return store.snapshots.append(lambda current: current if current and current.revision > revision.number else restored)
+    return store.snapshots.append(
+        lambda current: current if current and current.revision > revision.number else restored
+    )
 
 
 def prune(store: Store, keep: int, grace: timedelta) -> Pruned:

@@ -217,7 +217,9 @@ class Expander:
     def _open(self, name: str, ending: str) -> None:
         """A file that is missing, or that is open already, is left out: the rest of the paper is still worth having."""
         folders = [posixpath.dirname(self.open_files[index]) for index in (0, -1) if self.open_files]
-        paths = (posixpath.normpath(f"{folder or '.'}/{name}{end}") for folder in [*folders, ""] for end in (ending, ""))
+        paths = (
+            posixpath.normpath(f"{folder or '.'}/{name}{end}") for folder in [*folders, ""] for end in (ending, "")
+        )
         path = next((path for path in paths if path in self.files), None)
         if path and path not in self.open_files:
             self.open_files.append(path)

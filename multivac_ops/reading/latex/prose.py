@@ -215,7 +215,9 @@ class _Reader:
         elif family in commands.SKIPPED_ENVIRONMENTS:
             self.tokens.environment(name)
         else:
-            kept_arguments(self.tokens, commands.ENVIRONMENT_ARGUMENTS.get("tabularx" if name == "tabular*" else family, "o"))
+            kept_arguments(
+                self.tokens, commands.ENVIRONMENT_ARGUMENTS.get("tabularx" if name == "tabular*" else family, "o")
+            )
             if family in commands.TABLE_ENVIRONMENTS:
                 self._table(self.tokens.environment(name))
             else:

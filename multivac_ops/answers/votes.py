@@ -1,0 +1,55 @@
+"""From findings to a verdict."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from multivac_ops.answers.answer import UNKNOWN
+from multivac_ops.answers.findings import ASSOCIATION_WEIGHT, Finding
+
+# One unhedged finding is enough to answer; one hedged finding is not.
+LEAST_WEIGHT = ASSOCIATION_WEIGHT
+MAJORITY = 0.75
+
+
+@dataclass(frozen=True)
+class Votes:
+    yes: float
+    no: float
+
+    @property
+    def verdict(self) -> str:
+        total = self.yes + self.no
+        if total < LEAST_WEIGHT - 1e-9:
+            return UNKNOWN
+        return "yes" if self.yes >= MAJORITY * total else "no" if self.no >= MAJORITY * total else "mixed"
+
+    @property
+    def probability(self) -> float:
+        """That a further study would say yes, by Laplace's rule of succession."""
+        return round((self.yes + 1) / (self.yes + self.no + 2), 3)
+
+
+def count_votes(findings: Iterable[Finding]) -> Votes:
+    """A study has one vote, as heavy as its firmest sentence, and split if its sentences disagree."""
+    by_study: dict[str, list[Finding]] = defaultdict(list)
+    for finding in findings:
+        by_study[finding.study].append(finding)
+    yes = no = 0.0
+    for own in by_study.values():
+        weights = [finding.weight for finding in own]
+        share = sum(finding.weight for finding in own if finding.stance == "supports") / sum(weights)
+        yes, no = yes + max(weights) * share, no + max(weights) * (1 - share)
+    return Votes(yes, no)
+
+
+def one_per_study(findings: Iterable[Finding]) -> list[Finding]:
+    """Each study's first finding of each stance."""
+    first: dict[tuple[str, str], Finding] = {}
+    for finding in findings:
+        first.setdefault((finding.study, finding.stance), finding)
+    return list(first.values())
+
+
+def studies(count: int) -> str:
+    return f"{count} {'study' if count == 1 else 'studies'}"

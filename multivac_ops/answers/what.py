@@ -1,0 +1,72 @@
+"""What and which questions."""
+
+from collections import Counter, defaultdict
+from itertools import chain, zip_longest
+
+from multivac_ops.answers.answer import UNKNOWN, Answer
+from multivac_ops.answers.findings import Finding
+from multivac_ops.answers.question import ANY_KIND, Query
+from multivac_ops.answers.votes import count_votes, one_per_study, studies
+from multivac_ops.answers.wording import MEASURES, Mention
+from multivac_ops.language.terms import TOPICS, term_set, terms
+from multivac_ops.ontology.claims import NOT_CAUSES
+from multivac_ops.store.queries import KnowledgeBase
+from multivac_ops.vocabulary import field
+
+MOST_CANDIDATES = 10
+LONGEST_CANDIDATE = 12  # words
+KINDS = {terms(kind)[0]: term_set(members) for kind, members in field.kinds.items()}
+KINDS[terms(field.topic_kind)[0]] = TOPICS
+# A phrase of only these words tells the asker nothing.
+VAGUE = ANY_KIND | MEASURES | NOT_CAUSES | KINDS.keys()
+
+
+def answer_what(knowledge: KnowledgeBase, question: str, query: Query, findings: list[Finding], most: int) -> Answer:
+    role = "object" if query.subject else "subject"
+    asked = {term for end in (query.subject, query.object, query.kind) if end for term in end.core}
+    members = _members(knowledge, query.kind) if query.kind else None
+    groups: dict[tuple[str, bool], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        text, head, found = finding.row[role], finding.row[f"{role}_head"], set(finding.row[f"{role}_terms"])
+        if len(text.split()) > LONGEST_CANDIDATE or found <= asked | VAGUE or head in ANY_KIND:
+            continue
+        if (
+            members is None
+            or head in members
+            or (query.kind and head == query.kind.core[-1] and found.issuperset(query.kind.core))
+        ):
+            groups[head, finding.row[f"{role}_direction"] < 0].append(finding)
+
+    borne_out = [(votes.yes, group) for group in groups.values() if (votes := count_votes(group)).verdict == "yes"]
+    ranked = [
+        [finding for finding in group if finding.stance == "supports"]
+        for _, group in sorted(borne_out, key=lambda pair: -pair[0])[:MOST_CANDIDATES]
+    ]
+    if not ranked:
+        return Answer(question, UNKNOWN, "No sentence in the corpus firmly names one.", str(query))
+    candidates = [_name(group, role) for group in ranked]
+    cited = [
+        [finding.evidence(name) for finding in one_per_study(group)]
+        for name, group in zip(candidates, ranked, strict=True)
+    ]
+    evidence = [item for item in chain(*zip_longest(*cited)) if item][:most]
+    explanation = f"Ranked by the studies that state each one. The first has {studies(len(cited[0]))}."
+    return Answer(question, candidates[0], explanation, str(query), candidates=candidates, evidence=evidence)
+
+
+def _members(knowledge: KnowledgeBase, kind: Mention) -> set[str]:
+    """The heads of things that are of this kind, by the vocabulary or by the corpus's own word."""
+    rows = knowledge.rows(
+        """SELECT DISTINCT subject_head FROM relations WHERE verb = 'be' AND preposition = '' AND NOT negated
+           AND object_head = $head AND list_has_all(object_terms, $terms)""",
+        {"head": kind.core[-1], "terms": list(kind.core)},
+    )
+    listed = KINDS.get(kind.core[0], frozenset()) if len(kind.core) == 1 else frozenset()
+    return {row["subject_head"] for row in rows} | listed
+
+
+def _name(group: list[Finding], role: str) -> str:
+    """The wording that most studies use; of equals, the shortest."""
+    cited = one_per_study(group)
+    counts = Counter(finding.row[role].lower() for finding in cited)
+    return str(min((finding.row[role] for finding in cited), key=lambda text: (-counts[text.lower()], len(text))))

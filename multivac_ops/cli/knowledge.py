@@ -1,0 +1,103 @@
+"""Commands that build a knowledge base and question it."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from multivac_ops.cli import output
+from multivac_ops.cli.options import Config, Json, Paths, QuarantineShare, StoreOption, Workers, open_store
+
+
+def build(
+    paths: Paths,
+    store: StoreOption = None,
+    refit: Annotated[bool, typer.Option("--refit", help="Fit on the whole corpus even if that is not due.")] = False,
+    workers: Workers = None,
+    max_quarantined_share: QuarantineShare = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Add papers to a store and publish a snapshot, without Airflow."""
+    from multivac_ops.steps import build as steps
+    from multivac_ops.steps.commit import check_quarantine
+
+    opened = open_store(config, store=store, workers=workers, max_quarantined_share=max_quarantined_share)
+    with output.progress_bars() as bars:
+        built = steps.build(opened, paths, refit, bars)
+    papers = built.snapshot.corpus.papers if built.snapshot else 0
+    quarantined = list(map(asdict, built.intake.quarantined))
+    if as_json:
+        counts = {step: counts.as_dict() for step, counts in built.steps.items()}
+        snapshot = built.snapshot and built.snapshot.number
+        output.print_json({"papers": papers, "quarantined": quarantined, "snapshot": snapshot, "steps": counts})
+    else:
+        output.warn_quarantined(quarantined)
+        if built.snapshot:
+            output.say(
+                f"Snapshot {built.snapshot.number} of {opened.address} has {papers:,} paper{'s' * (papers != 1)}."
+            )
+    check_quarantine(built.intake.counts, opened.settings.max_quarantined_share)
+
+
+def ask(
+    question: Annotated[str, typer.Argument(help="A yes/no, what or which question, in quotes.")],
+    store: StoreOption = None,
+    evidence: Annotated[int, typer.Option("--evidence", min=1, help="The most sentences to cite.")] = 10,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Answer a question, citing sentences."""
+    from multivac_ops.answers import ask as answers
+    from multivac_ops.store.queries import KnowledgeBase
+
+    answer = answers.ask(KnowledgeBase(open_store(config, store=store)), question, evidence)
+    if as_json:
+        output.print_json(asdict(answer))
+    else:
+        output.print_answer(answer)
+
+
+def status(store: StoreOption = None, config: Config = None, as_json: Json = False) -> None:
+    """Show what a store holds, and every quarantined paper with its reason."""
+    from multivac_ops.store.status import store_status
+
+    found = store_status(open_store(config, store=store))
+    if as_json:
+        output.print_json(found)
+        return
+    output.say(
+        f"{found['store']}: {found['papers']:,} papers, {found['studies']:,} studies, {len(found['quarantined']):,} quarantined"
+    )
+    output.say(
+        f"Published as snapshot {found['snapshot']}." if found["published"] else "Not yet published as a snapshot."
+    )
+    for line in output.quarantine_lines(found["quarantined"]):
+        output.say(line)
+
+
+def extract_claims(
+    paths: Paths,
+    workers: Workers = None,
+    max_quarantined_share: QuarantineShare = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Print the cause-effect claims of some papers. No store is changed."""
+    from multivac_ops.settings import load_settings
+    from multivac_ops.steps.commit import check_quarantine
+    from multivac_ops.steps.preview import preview_claims
+
+    settings = load_settings(config, workers=workers, max_quarantined_share=max_quarantined_share)
+    claims, intake = preview_claims(settings, paths)
+    quarantined = list(map(asdict, intake.quarantined))
+    if as_json:
+        output.print_json({"claims": claims, "quarantined": quarantined})
+    else:
+        for claim in claims:
+            output.say(
+                "{paper}: [{cause}] {sign} [{effect}] ({strength}".format(**claim) + ", hedged" * claim["hedged"] + ")"
+            )
+            output.say(claim["sentence"], 4)
+        output.warn_quarantined(quarantined)
+    check_quarantine(intake.counts, settings.max_quarantined_share)

@@ -1,0 +1,37 @@
+"""The commands import their work only when they run, which keeps `multivac --help` quick."""
+
+import io
+import os
+import sys
+
+import typer
+
+from multivac_ops.cli import airflow, knowledge, output, snapshots
+from multivac_ops.errors import MultivacError
+
+app = typer.Typer(
+    help="Turn epidemic-modelling papers into a knowledge base that answers questions.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (knowledge.build, knowledge.ask, knowledge.status, airflow.up, airflow.demo):
+    app.command()(command)
+claims = typer.Typer(help="The cause-effect claims in papers.", no_args_is_help=True)
+claims.command("extract")(knowledge.extract_claims)
+app.add_typer(claims, name="claims")
+app.add_typer(snapshots.app, name="snapshots")
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # papers have letters that a terminal may lack
+    try:
+        app(prog_name="multivac")
+    except MultivacError as error:
+        output.warn(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        output.warn(f"Error: {error.strerror}: {os.fsdecode(error.filename)}" if error.filename else f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,43 @@
+"""Where sentences start. A parser trained on news breaks scientific ones at citations and symbols, so rules decide."""
+
+import re
+from collections.abc import Iterator
+
+from multivac_ops.vocabulary import english
+
+# Longer than any real sentence. What is left of a table or a list of names is cut here, to bound the parser's work.
+LONGEST = 2000
+END = re.compile(
+    r"""(?<![\w.])(?P<word>[\w.]{0,40}?)(?P<stop>[.?!]+)["”’')\]]*(?P<space> *)(?=(?P<next>["“‘(\[]?\w\w?))"""
+)
+
+
+def split_sentences(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    for end in [*(match.end() for match in END.finditer(text) if _ends_sentence(match)), len(text)]:
+        while end - start > LONGEST:
+            space = text.rfind(" ", start + LONGEST // 2, start + LONGEST)
+            cut = space + 1 if space > 0 else start + LONGEST
+            yield start, start + len(text[start:cut].rstrip())
+            start = cut
+        if sentence := text[start:end].rstrip():
+            yield start, start + len(sentence)
+        start = end
+
+
+def _ends_sentence(match: re.Match[str]) -> bool:
+    word, following = match["word"], match["next"]
+    if not match["space"]:
+        # Exports glue sentences together: "in 2019.Here we".
+        return len(word) > 2 and "." not in word and following.istitle() and following.isalpha()
+    if following.lstrip('"“‘([').islower():
+        return False
+    if match["stop"] != ".":
+        return True
+    if word.lower() in english.never_final:
+        return False
+    if word.lower() in english.sometimes_final or re.fullmatch(r"(?:[A-Za-z]\.)*[A-Z]|(?:[a-z]\.)+[a-z]", word):
+        # "et al. (2020)" and "J. Smith" go on; "in the U.S. The" does not.
+        next_word = re.match(r"[A-Za-z]*", match.string[match.end() : match.end() + 20])
+        return bool(next_word and next_word[0].lower() in english.sentence_openers)
+    return True

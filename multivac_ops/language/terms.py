@@ -1,0 +1,65 @@
+"""Terms: the stems by which a question's words meet a paper's."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import Stemmer
+
+from multivac_ops.vocabulary import english, field
+
+WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
+BRITISH = [(re.compile(pattern), american) for pattern, american in english.spellings.items()]
+_STEMMER = Stemmer.Stemmer("english")
+
+
+@lru_cache(maxsize=200_000)
+def _stem(word: str) -> str:
+    # A capital A is a name, as in "hepatitis A".
+    lower = word.lower()
+    if lower in english.stop_words and not (word.isupper() and word != "I"):
+        return ""
+    lower = "".join(char for char in unicodedata.normalize("NFKD", lower) if not unicodedata.combining(char))
+    for british, american in BRITISH:
+        lower = british.sub(american, lower)
+    stem: str = _STEMMER.stemWord(english.irregular_forms.get(lower, lower))
+    return stem
+
+
+def _stems(text: str) -> list[str]:
+    words = WORD.findall(re.sub(r"(?<=[A-Za-z])_(?=\d)|['’]s\b|^A (?=\w)", "", text))
+    return [stem for stem in map(_stem, words) if stem]
+
+
+def _synonyms() -> dict[tuple[str, ...], str]:
+    groups = [*field.synonyms, *field.topics]
+    return {tuple(_stems(name)): "_".join(_stems(group[0])) for group in groups for name in group}
+
+
+SYNONYMS = _synonyms()
+FIRST_STEMS = {stems[0] for stems in SYNONYMS}
+LONGEST = max(map(len, SYNONYMS))
+
+
+def terms(text: str) -> list[str]:
+    """In order, without stop words. Each name in the field's vocabulary is one term, the same for all its wordings."""
+    stems = _stems(text)
+    found = []
+    start = 0
+    while start < len(stems):
+        length, term = 1, stems[start]
+        if term in FIRST_STEMS:
+            for size in range(min(LONGEST, len(stems) - start), 0, -1):
+                if name := SYNONYMS.get(tuple(stems[start : start + size])):
+                    length, term = size, name
+                    break
+        found.append(term)
+        start += length
+    return found
+
+
+def term_set(words: frozenset[str]) -> frozenset[str]:
+    return frozenset(term for word in words for term in terms(word))
+
+
+TOPICS = term_set(frozenset(group[0] for group in field.topics))

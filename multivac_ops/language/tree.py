@@ -1,0 +1,43 @@
+"""A parsed sentence: a basic Universal Dependencies tree, whichever parser made it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+ROOT = -1
+
+
+@dataclass
+class Tree:
+    """The lists have an item for each word. `tags` are Penn Treebank tags, and `heads` index the same lists."""
+
+    text: str
+    starts: list[int]
+    ends: list[int]
+    lemmas: list[str]
+    tags: list[str]
+    heads: list[int]
+    relations: list[str]
+
+    def word(self, index: int) -> str:
+        return self.text[self.starts[index] : self.ends[index]]
+
+
+@dataclass(frozen=True)
+class Prose:
+    """A passage to parse, and the spans of its formulas, each of which is one word."""
+
+    text: str
+    formulas: Sequence[tuple[int, int]] = ()
+
+    def masked(self) -> str:
+        """The text with a name of the same length in place of each formula, so that offsets hold for both."""
+        characters = list(self.text)
+        for start, end in self.formulas:
+            characters[start:end] = "X" * (end - start)
+        return "".join(characters)
+
+
+class Parser(Protocol):
+    def parse(self, passages: Sequence[Prose]) -> Iterator[list[Tree]]:
+        """The sentences of each passage, in order."""

@@ -1,0 +1,132 @@
+"""Starting and stopping Airflow. `airflow standalone` will not do: its log servers listen on every interface."""
+
+import fcntl
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+from multivac_ops.errors import MultivacError, UnavailableError
+from multivac_ops.settings import Settings
+from multivac_ops.standalone.client import AirflowClient
+from multivac_ops.standalone.home import HOST, USER, Home, shipped
+
+COMPONENTS = {"api-server": [], "scheduler": ["--skip-serve-logs"], "dag-processor": []}
+START_SECONDS = 300
+STOP_SECONDS = 10
+
+
+class Airflow:
+    def __init__(self, home: Home) -> None:
+        self.home = home
+        self.processes: dict[str, psutil.Popen] = {}
+        self.client: AirflowClient
+
+    def start(self) -> None:
+        self._launch("migrate", "db", "migrate")
+        if self.processes["migrate"].wait():
+            raise UnavailableError(f"Airflow could not set up its database. See {self._log('migrate')}")
+        del self.processes["migrate"]
+        for name, options in COMPONENTS.items():
+            self._launch(name, name, *options)
+        self.client = self._wait_until_ready()
+        self.client.set_pools(self.home.pools())
+
+    def check(self) -> None:
+        for name, process in self.processes.items():
+            if process.poll() is not None:
+                raise UnavailableError(f"Airflow's {name} stopped. See {self._log(name)}")
+
+    def stop(self) -> None:
+        """Tasks are cut off, which is safe. They run in sessions of their own, so each process is found by descent."""
+        processes: list[psutil.Process] = []
+        for process in self.processes.values():
+            with suppress(psutil.NoSuchProcess):
+                processes += [process, *process.children(recursive=True)]
+        for stop_signal in (signal.SIGTERM, signal.SIGKILL):
+            for running in processes:
+                with suppress(psutil.NoSuchProcess):
+                    running.send_signal(stop_signal)
+            deadline = time.monotonic() + STOP_SECONDS
+            while (processes := list(filter(_is_alive, processes))) and time.monotonic() < deadline:
+                time.sleep(0.1)
+        for process in self.processes.values():
+            process.wait()
+
+    def _launch(self, name: str, *command: str) -> None:
+        with self._log(name).open("w") as log:
+            # In a session of its own, so that Ctrl-C reaches this process alone, which then stops them in order.
+            self.processes[name] = psutil.Popen(
+                [sys.executable, "-m", "airflow", *command],
+                env=self.home.environment(),
+                cwd=self.home.folder,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+
+    def _wait_until_ready(self) -> AirflowClient:
+        wanted = {path.stem for path in shipped("dags").glob("*.py")}
+        client = None
+        deadline = time.monotonic() + START_SECONDS
+        while time.monotonic() < deadline:
+            self.check()
+            with suppress(UnavailableError):
+                client = client or AirflowClient(self.home.url, USER, self.home.password)
+                health = client.call("GET", "/monitor/health")
+                if client.dags() >= wanted and health["scheduler"]["status"] == "healthy":
+                    return client
+            time.sleep(0.5)
+        raise UnavailableError(f"Airflow was not ready after {START_SECONDS} s. See the logs in {self.home.logs}")
+
+    def _log(self, name: str) -> Path:
+        return self.home.logs / f"{name}.log"
+
+
+@contextmanager
+def running_airflow(settings: Settings) -> Iterator[Airflow]:
+    """Ready to take runs on entry, and gone on exit, also after Ctrl-C, SIGTERM or a closed terminal."""
+    home = Home(settings)
+    with ExitStack() as stack:
+        try:
+            fcntl.flock(stack.enter_context((home.folder / "lock").open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise MultivacError(f"Airflow is already running from {home.folder}.") from error
+        try:
+            socket.create_server((HOST, settings.port)).close()
+        except OSError as error:
+            cause = os.strerror(error.errno or 0)
+            raise MultivacError(
+                f"Cannot listen on port {settings.port}: {cause}. Choose another with --port."
+            ) from error
+        stop_signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        for number in stop_signals:
+            stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
+        airflow = Airflow(home)
+        try:
+            airflow.start()
+            yield airflow
+        finally:
+            for number in stop_signals:
+                signal.signal(number, signal.SIG_IGN)
+            airflow.stop()
+
+
+def free_port() -> int:
+    with socket.create_server((HOST, 0)) as server:
+        return int(server.getsockname()[1])
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False

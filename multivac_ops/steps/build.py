@@ -1,0 +1,61 @@
+"""Both DAGs' steps, one after another, without a scheduler."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from multivac_ops.sources.folders import find_inputs
+from multivac_ops.steps.commit import Intake, commit
+from multivac_ops.steps.extract import extract
+from multivac_ops.steps.harvest import harvest
+from multivac_ops.steps.knowledge import apply, fit, publish
+from multivac_ops.steps.parse import parse
+from multivac_ops.steps.read import read
+from multivac_ops.steps.workers import run_steps
+from multivac_ops.store.counts import Counts
+from multivac_ops.store.manifests import Snapshot
+from multivac_ops.store.store import Store
+
+# Called with a step's name, how many of its parts are done, how many it has, and its counts so far.
+Progress = Callable[[str, int, int, Counts], None]
+
+
+@dataclass(frozen=True)
+class Build:
+    snapshot: Snapshot | None  # None while the store has no readable paper
+    intake: Intake
+    steps: dict[str, Counts]
+
+
+def build(store: Store, paths: Sequence[Path], refit: bool = False, progress: Progress | None = None) -> Build:
+    """The caller decides whether too many papers were quarantined, with `check_quarantine`."""
+    totals: dict[str, Counts] = defaultdict(Counts)
+    done: dict[str, int] = defaultdict(int)
+
+    def report(step: str, parts: int, counts: Counts | None = None) -> None:
+        totals[step] += counts or Counts()
+        done[step] += counts is not None
+        if progress:
+            progress(step, done[step], parts, totals[step])
+
+    harvested = harvest(store, find_inputs(paths, store.settings.own_folders()))
+    report("harvest", 1, harvested.counts)
+    batch_steps = (read, parse, extract)
+    for step in batch_steps:
+        report(step.__name__, len(harvested.batches))
+    for finished, counts in run_steps(store, batch_steps, harvested.batches):
+        report(finished.__name__, len(harvested.batches), counts)
+    intake = commit(store, harvested.arrivals)
+    report("commit", 1, intake.counts)
+    if not (revision := store.revisions.latest()) or not revision.corpus.papers:
+        return Build(None, intake, dict(totals))
+
+    fitted = fit(store, refit)
+    report("fit", 1, fitted.counts)
+    report("apply", len(fitted.batches))
+    for batch in fitted.batches:
+        report("apply", len(fitted.batches), apply(store, batch, fitted.plan))
+    snapshot, counts = publish(store, fitted.plan)
+    report("publish", 1, counts)
+    return Build(snapshot, intake, dict(totals))

@@ -11,7 +11,7 @@ are skipped. The commit updates the asset `multivac_corpus`, which starts `multi
 | Task | What to do |
 |---|---|
 | `harvest` | The log names the wrong path. Trigger a new run. |
-| `read`, `parse`, `extract` | They have been retried. Mend the cause in the log and clear the task: finished work is kept. |
+| `read`, `parse`, `extract` | Mend the cause in the log and clear the task. Finished work is kept. |
 | `check_quarantine` | Too many papers were unreadable; the rest are in. The log of `commit` gives each reason. |
 | Tasks stay scheduled | The pool `multivac_cpu` is missing. Create it with a slot for each core. |
 """
@@ -33,7 +33,7 @@ PATHS = Param(
 
 with DAG(
     "multivac_ingest", schedule=nightly_if_configured(), params={"paths": PATHS}, doc_md=__doc__, **dag_defaults()
-):
+) as dag:
 
     @task_group
     def process(batches: Any) -> None:

@@ -23,7 +23,7 @@ with DAG(
     max_active_runs=1,
     doc_md=__doc__,
     **dag_defaults(),
-):
+) as dag:
     fit = FitOperator(task_id="fit", pool=CPU_POOL)
     plan = XComArg(fit, "plan")
     apply = ApplyOperator.partial(task_id="apply", plan=plan, pool=CPU_POOL).expand(batches=fit.output)

@@ -17,10 +17,18 @@ def ask(knowledge: KnowledgeBase, question: str, most_evidence: int = 10) -> Ans
     except NotUnderstoodError as error:
         return Answer(question, UNKNOWN, f"The question was not understood: {error}.")
     abbreviations = Abbreviations(knowledge, question)
-    for query in readings:
-        if findings := find(knowledge, query, abbreviations):
-            if query.is_open:
-                return answer_what(knowledge, question, query, findings, most_evidence)
-            return answer_whether(question, query, findings, most_evidence)
     understood = str(readings[0]) if len(readings) == 1 else None
-    return Answer(question, UNKNOWN, "No sentence in the corpus bears on this.", understood)
+    answer = Answer(question, UNKNOWN, "No sentence in the corpus bears on this.", understood)
+    for query in readings:
+        ends = {role: abbreviations.wordings(end) for role, end in query.ends().items()}
+        wordings = [wording for own in ends.values() for wording in own]
+        if query.is_open and query.verb == "be" and any(wording.is_quantity for wording in wordings):
+            return Answer(question, UNKNOWN, "The question asks for a quantity, and quantities are not extracted.")
+        if findings := find(knowledge, query, ends):
+            if query.is_open:
+                answer = answer_what(knowledge, question, query, wordings, findings, most_evidence)
+            else:
+                answer = answer_whether(question, query, findings, most_evidence)
+            if answer.answer != UNKNOWN:
+                break
+    return answer

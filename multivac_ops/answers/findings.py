@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from multivac_ops.answers.answer import Evidence
-from multivac_ops.answers.matching import OCCURRENCES, Abbreviations, Context, speaks_of
+from multivac_ops.answers.matching import OCCURRENCES, Context, speaks_of
 from multivac_ops.answers.question import Query
 from multivac_ops.answers.wording import Mention
 from multivac_ops.language.terms import TOPICS, terms
@@ -42,11 +42,8 @@ class Finding:
         )
 
 
-def find(knowledge: KnowledgeBase, query: Query, abbreviations: Abbreviations) -> list[Finding]:
-    """Best first."""
-    ends = {
-        role: abbreviations.wordings(end) for role, end in [("subject", query.subject), ("object", query.object)] if end
-    }
+def find(knowledge: KnowledgeBase, query: Query, ends: dict[str, list[Mention]]) -> list[Finding]:
+    """Best first. `ends` has the wordings of the query's subject, its object, or both."""
     rows = _candidates(knowledge, query, ends)
     if not rows:
         return []
@@ -137,11 +134,7 @@ def _weigh(query: Query, row: Row) -> Iterator[Finding]:
             weight *= ASSOCIATION_WEIGHT
     if stance:
         # Prefer a paper that is about the question, and phrases that say no more than it does.
-        extra = sum(
-            max(0, len(row[f"{role}_terms"]) - len(end.core))
-            for role, end in [("subject", query.subject), ("object", query.object)]
-            if end
-        )
+        extra = sum(max(0, len(row[f"{role}_terms"]) - len(end.core)) for role, end in query.ends().items())
         yield Finding(row, stance, weight, weight + row["relevance"] - 0.05 * extra - len(row["text"]) / 2000)
 
 

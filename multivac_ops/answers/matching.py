@@ -4,9 +4,10 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
-from multivac_ops.answers.wording import Mention, mention
+from multivac_ops.answers.wording import MEASURES, Mention, mention
 from multivac_ops.language.terms import TOPICS, term_set, terms
 from multivac_ops.store.queries import KnowledgeBase
 from multivac_ops.vocabulary import english, field
@@ -47,13 +48,21 @@ def speaks_of(asked: Mention, row: dict[str, Any], role: str, context: Context) 
         return False  # "bacterial infection" in a paper on influenza is not influenza
     if topics and not (topics <= found if found & TOPICS else topics == context.topics):
         return False
+    if topics and not found & TOPICS and _complement(row[role]) - rest - OCCURRENCES - MEASURES:
+        return False  # nor is "the spread of rumours" the spread of the paper's disease
     if (setting_topics := asked.setting & TOPICS) and not setting_topics <= context.topics:
         return False
     return asked.setting <= context.sentence_terms | context.summary
 
 
+def _complement(phrase: str) -> set[str]:
+    """The terms of the last word after "of", up to the next preposition."""
+    words = takewhile(lambda word: word not in english.prepositions, phrase.rpartition(" of ")[2].split())
+    return set(terms(" ".join(words))[-1:]) if " of " in phrase else set()
+
+
 class Abbreviations:
-    """The corpus's own definitions of the abbreviations in a question, and its abbreviations for the question's words."""
+    """The corpus's definitions of a question's abbreviations, and its abbreviations for the question's words."""
 
     def __init__(self, knowledge: KnowledgeBase, question: str) -> None:
         rows = knowledge.rows(

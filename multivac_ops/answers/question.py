@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from multivac_ops.answers.wording import MEASURES, Mention, base_form, mention
+from multivac_ops.answers.wording import MEASURES, Mention, mention
 from multivac_ops.errors import MultivacError
+from multivac_ops.language.inflection import base_form
 from multivac_ops.language.terms import term_set, terms
 from multivac_ops.ontology.claims import SIGNS, cue_sign
 from multivac_ops.reading.text import normalise, visible
-from multivac_ops.vocabulary import english, field
+from multivac_ops.vocabulary import english
 
 LONGEST_QUESTION = 500
 DO = {"do", "does", "did", "can", "could", "will", "would", "may", "might", "has", "have", "had"}
 BE = {"is", "are", "was", "were", "be", "been"}
 ARTICLES = {"a", "an", "the"}
-QUANTITIES = term_set(field.quantities)
 ANY_KIND = term_set(english.any_kind)
 CUE_TABLES = {"causes": english.causes, "caused_by": english.caused_by, "associations": english.associations}
 CUES = {
@@ -24,7 +24,7 @@ CUES = {
     for sign, words in cues
     for cue in words
 }
-CUE_WORDS = {word for words in CUES for word in words}
+CUE_WORDS = frozenset(word for words in CUES for word in words)
 # Other ways to put a question, each rewritten as the plain one.
 REWRITES = [
     (re.compile(pattern, re.IGNORECASE), plain)
@@ -67,10 +67,13 @@ class Query:
     def is_open(self) -> bool:
         return self.subject is None or self.object is None
 
+    def ends(self) -> dict[str, Mention]:
+        return {role: end for role, end in [("subject", self.subject), ("object", self.object)] if end}
+
     def __str__(self) -> str:
         blank = f"which {self.kind.text}" if self.kind else "what"
         subject, object_ = (end.text if end else blank for end in (self.subject, self.object))
-        verb = f"{self.verb} {self.preposition}".strip()
+        verb = f"{'is' if self.verb == 'be' else self.verb} {self.preposition}".strip()
         if self.sign is not None:
             verb = (
                 "is associated with"
@@ -130,7 +133,7 @@ def _open_readings(words: list[str]) -> Iterator[Query]:
     if is_be and not _cued(rest, 0) and (not helper or rest[:1] == ["the"]) and rest[-1:] != ["by"]:
         yield from (replace(query, kind=kind) for query in _definition(rest))
         return
-    for query in _readings(rest, 0):
+    for query in _readings(rest, 0 if is_be else 1):
         if is_be and not query.is_open and query.verb.endswith((" of", " for")):
             # "What are the environmental causes of X?"
             yield replace(query, subject=None, kind=_kind(query.subject))
@@ -151,12 +154,9 @@ def _kind(kind: Mention | None) -> Mention | None:
 
 def _definition(words: list[str]) -> Iterator[Query]:
     """ "What is the vector of dengue?" asks for a subject. "What is dengue?" asks for a description."""
-    if not (described := mention(words)):
+    if not (described := mention([word for word in words if word.lower() not in english.any_kind])):
         return
-    first = next((i for i, word in enumerate(words) if word.lower() in english.prepositions), len(words))
-    if QUANTITIES.intersection(terms(" ".join(words[:first]))[-2:]):
-        raise NotUnderstoodError("it asks for a quantity, and only yes/no, what and which questions can be answered")
-    if first < len(words) or words[0].lower() == "the":
+    if words[0].lower() == "the" or english.prepositions.intersection(words):
         yield Query(None, "be", described)
     else:
         yield Query(described, "be", None)
@@ -177,12 +177,18 @@ def _cued(words: list[str], earliest: int) -> Query | None:
     start, end = min(verbs, key=lambda span: (span[1] - span[0] == 1 and bases[span[0]] in english.also_nouns, span[0]))
     cue, table, sign = CUES[tuple(bases[start:end])]
     is_passive = words[end : end + 1] == ["by"]
-    cause, effect = mention(words[:start]), mention(words[end + is_passive :])
+    before = words[:start]
+    if cue.endswith((" of", " for")) and earliest:
+        # In "Is X an important cause of Y?", X ends at the article.
+        before = before[: max((i for i in range(1, start) if words[i] in ARTICLES), default=start)]
+    cause, effect = mention(before), mention(words[end + is_passive :])
     if is_passive != (table == "caused_by"):
         cause, effect = effect, cause
     if table == "associations":
         sign = 1 if effect and effect.direction else 0
-    return Query(cause, cue, effect, cue_sign(cue, sign, effect.core[-1] if effect else ""), table == "associations")
+    if effect:
+        sign = cue_sign(cue, sign, effect.core[-1], effect.direction)
+    return Query(cause, cue, effect, sign, table == "associations")
 
 
 def _reads_as_noun(words: list[str], bases: list[str], start: int, end: int, earliest: int) -> bool:
@@ -199,7 +205,7 @@ def _reads_as_noun(words: list[str], bases: list[str], start: int, end: int, ear
     return (
         next_is_cue
         or (is_compound and words[end + 1].lower() not in english.prepositions)
-        or (not after and earliest > 0)
+        or (not after and earliest > 0 and any(bases[earliest:start]))
     )
 
 

@@ -8,33 +8,38 @@ from multivac_ops.answers.findings import Finding
 from multivac_ops.answers.question import ANY_KIND, Query
 from multivac_ops.answers.votes import count_votes, one_per_study, studies
 from multivac_ops.answers.wording import MEASURES, Mention
-from multivac_ops.language.terms import TOPICS, term_set, terms
-from multivac_ops.ontology.claims import NOT_CAUSES
+from multivac_ops.language.terms import TOPICS, stems_of, term_set, terms
 from multivac_ops.store.queries import KnowledgeBase
-from multivac_ops.vocabulary import field
+from multivac_ops.vocabulary import english, field
 
 MOST_CANDIDATES = 10
 LONGEST_CANDIDATE = 12  # words
 KINDS = {terms(kind)[0]: term_set(members) for kind, members in field.kinds.items()}
 KINDS[terms(field.topic_kind)[0]] = TOPICS
 # A phrase of only these words tells the asker nothing.
-VAGUE = ANY_KIND | MEASURES | NOT_CAUSES | KINDS.keys()
+VAGUE = ANY_KIND | MEASURES | KINDS.keys() | term_set(english.not_causes | field.vague)
+# The corpus makes X a member of a kind if one in so many of the papers that mention X say so.
+PAPERS_PER_STATEMENT = 50
 
 
-def answer_what(knowledge: KnowledgeBase, question: str, query: Query, findings: list[Finding], most: int) -> Answer:
+def answer_what(
+    knowledge: KnowledgeBase, question: str, query: Query, wordings: list[Mention], findings: list[Finding], most: int
+) -> Answer:
     role = "object" if query.subject else "subject"
-    asked = {term for end in (query.subject, query.object, query.kind) if end for term in end.core}
+    said = {stem for text in (question, *(wording.text for wording in wordings)) for stem in stems_of(text)} | VAGUE
     members = _members(knowledge, query.kind) if query.kind else None
     groups: dict[tuple[str, bool], list[Finding]] = defaultdict(list)
     for finding in findings:
-        text, head, found = finding.row[role], finding.row[f"{role}_head"], set(finding.row[f"{role}_terms"])
-        if len(text.split()) > LONGEST_CANDIDATE or found <= asked | VAGUE or head in ANY_KIND:
-            continue
+        text, head = finding.row[role], finding.row[f"{role}_head"]
+        words = text.lower().split()
         if (
-            members is None
-            or head in members
-            or (query.kind and head == query.kind.core[-1] and found.issuperset(query.kind.core))
+            len(words) > LONGEST_CANDIDATE
+            or words[0] in english.pointing
+            or head in ANY_KIND
+            or said.issuperset(stems_of(text))
         ):
+            continue
+        if members is None or any(name.issubset(finding.row[f"{role}_terms"]) for name in members.get(head, [])):
             groups[head, finding.row[f"{role}_direction"] < 0].append(finding)
 
     borne_out = [(votes.yes, group) for group in groups.values() if (votes := count_votes(group)).verdict == "yes"]
@@ -54,15 +59,19 @@ def answer_what(knowledge: KnowledgeBase, question: str, query: Query, findings:
     return Answer(question, candidates[0], explanation, str(query), candidates=candidates, evidence=evidence)
 
 
-def _members(knowledge: KnowledgeBase, kind: Mention) -> set[str]:
-    """The heads of things that are of this kind, by the vocabulary or by the corpus's own word."""
+def _members(knowledge: KnowledgeBase, kind: Mention) -> dict[str, list[set[str]]]:
+    """The things of this kind, by the vocabulary or by the corpus's own word: each head, and the terms of its names."""
     rows = knowledge.rows(
-        """SELECT DISTINCT subject_head FROM relations WHERE verb = 'be' AND preposition = '' AND NOT negated
-           AND object_head = $head AND list_has_all(object_terms, $terms)""",
+        f"""SELECT subject_head, list(subject_terms) AS names FROM relations LEFT JOIN idf ON term = subject_head
+            WHERE verb = 'be' AND preposition = '' AND NOT negated AND object_head = $head
+              AND list_has_all(object_terms, $terms)
+            GROUP BY subject_head HAVING count(DISTINCT paper) * {PAPERS_PER_STATEMENT} >= coalesce(max(papers), 0)""",
         {"head": kind.core[-1], "terms": list(kind.core)},
     )
+    members = {row["subject_head"]: [set(name) for name in row["names"]] for row in rows}
     listed = KINDS.get(kind.core[0], frozenset()) if len(kind.core) == 1 else frozenset()
-    return {row["subject_head"] for row in rows} | listed
+    # "Antiviral drugs" are drugs.
+    return members | {term: [{term}] for term in listed} | {kind.core[-1]: [set(kind.core)]}
 
 
 def _name(group: list[Finding], role: str) -> str:

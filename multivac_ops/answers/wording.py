@@ -1,28 +1,16 @@
 """The noun phrases of a question."""
 
-import re
-from collections.abc import Container
 from dataclasses import dataclass
+from itertools import takewhile
 
+from multivac_ops.language.inflection import direction_of
 from multivac_ops.language.terms import TOPICS, term_set, terms
-from multivac_ops.ontology.phrases import direction_of
+from multivac_ops.ontology.claims import ANYONE
 from multivac_ops.vocabulary import english, field
 
 MEASURES = term_set(english.measure_nouns)
-DIRECTIONS = english.more | english.less
-ANYONE = term_set(field.anyone)
 TOPIC_SUFFIXES = term_set(field.topic_suffixes)
-INFLECTIONS = [
-    ("", ""),
-    ("s", ""),
-    ("es", ""),
-    ("ies", "y"),
-    ("ied", "y"),
-    ("d", ""),
-    ("ed", ""),
-    ("ing", ""),
-    ("ing", "e"),
-]
+QUANTITIES = term_set(field.quantities)
 
 
 @dataclass(frozen=True)
@@ -35,13 +23,10 @@ class Mention:
     direction: int
     setting: frozenset[str]
 
-
-def base_form(word: str, known: Container[str]) -> str | None:
-    """The dictionary form of a word, if it is a known one."""
-    word = english.irregular_forms.get(word.lower(), word.lower())
-    forms = [word.removesuffix(ending) + added for ending, added in INFLECTIONS if word.endswith(ending)]
-    forms += [doubled[1]] if (doubled := re.fullmatch(r"(\w+(\w))\2(?:ed|ing)", word)) else []
-    return next((form for form in forms if form in known), None)
+    @property
+    def is_quantity(self) -> bool:
+        named = takewhile(lambda word: word.lower() not in english.prepositions, self.text.split())
+        return bool(QUANTITIES.intersection(terms(" ".join(named))[-1:]))
 
 
 def mention(words: list[str]) -> Mention | None:
@@ -53,7 +38,7 @@ def mention(words: list[str]) -> Mention | None:
         if word.lower() in english.setting_prepositions and _content(plain):
             setting = words[index:]
             break
-        step = direction_of(base_form(word, DIRECTIONS) or "")
+        step = direction_of(word)
         if step and _content(words):  # in "the growth rate", growth is the thing itself
             direction = step * (direction or 1)
         else:
@@ -67,8 +52,4 @@ def mention(words: list[str]) -> Mention | None:
 
 
 def _content(words: list[str]) -> list[str]:
-    return [
-        term
-        for term in terms(" ".join(word for word in words if not base_form(word, DIRECTIONS)))
-        if term not in MEASURES
-    ]
+    return [term for term in terms(" ".join(word for word in words if not direction_of(word))) if term not in MEASURES]

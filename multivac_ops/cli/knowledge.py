@@ -67,7 +67,8 @@ def status(store: StoreOption = None, config: Config = None, as_json: Json = Fal
         output.print_json(found)
         return
     output.say(
-        f"{found['store']}: {found['papers']:,} papers, {found['studies']:,} studies, {len(found['quarantined']):,} quarantined"
+        "{store}: {papers:,} papers, {studies:,} studies, ".format(**found)
+        + f"{len(found['quarantined']):,} quarantined"
     )
     output.say(
         f"Published as snapshot {found['snapshot']}." if found["published"] else "Not yet published as a snapshot."

@@ -7,9 +7,8 @@ from multivac_ops.vocabulary import english
 
 # Longer than any real sentence. What is left of a table or a list of names is cut here, to bound the parser's work.
 LONGEST = 2000
-END = re.compile(
-    r"""(?<![\w.])(?P<word>[\w.]{0,40}?)(?P<stop>[.?!]+)["”’')\]]*(?P<space> *)(?=(?P<next>["“‘(\[]?\w\w?))"""
-)
+END = re.compile(r"""(?<![.?!])(?P<stop>[.?!]++)(?P<closer>["”’')\]]*+)(?P<space> *+)(?=(?P<next>["“‘(\[]?\w\w?))""")
+LAST_WORD = re.compile(r"[\w.]*$")
 
 
 def split_sentences(text: str) -> Iterator[tuple[int, int]]:
@@ -26,13 +25,14 @@ def split_sentences(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _ends_sentence(match: re.Match[str]) -> bool:
-    word, following = match["word"], match["next"]
+    before = LAST_WORD.search(match.string[max(0, match.start() - 12) : match.start()])
+    word, following = before[0] if before else "", match["next"]
     if not match["space"]:
         # Exports glue sentences together: "in 2019.Here we".
         return len(word) > 2 and "." not in word and following.istitle() and following.isalpha()
     if following.lstrip('"“‘([').islower():
         return False
-    if match["stop"] != ".":
+    if match["stop"] != "." or match["closer"]:
         return True
     if word.lower() in english.never_final:
         return False

@@ -8,7 +8,9 @@ import Stemmer
 
 from multivac_ops.vocabulary import english, field
 
-WORD = re.compile(r"[^\W\d_]+|\d+(?:\.\d+)?")
+WORD = re.compile(r"[^\W_]+(?:(?<=\d)\.\d+)?")
+# "COVID-19" and "R_0" are the same as "COVID19" and "R0". A sentence's first "A" is an article.
+NOT_SPELLING = re.compile(r"(?<=[A-Za-z])[-‐‑–_](?=\d)|['’]s\b|^A (?=\w)")
 BRITISH = [(re.compile(pattern), american) for pattern, american in english.spellings.items()]
 _STEMMER = Stemmer.Stemmer("english")
 
@@ -26,14 +28,15 @@ def _stem(word: str) -> str:
     return stem
 
 
-def _stems(text: str) -> list[str]:
-    words = WORD.findall(re.sub(r"(?<=[A-Za-z])_(?=\d)|['’]s\b|^A (?=\w)", "", text))
+def stems_of(text: str) -> list[str]:
+    """The words as written, before wordings of one name are merged."""
+    words = WORD.findall(NOT_SPELLING.sub("", text))
     return [stem for stem in map(_stem, words) if stem]
 
 
 def _synonyms() -> dict[tuple[str, ...], str]:
     groups = [*field.synonyms, *field.topics]
-    return {tuple(_stems(name)): "_".join(_stems(group[0])) for group in groups for name in group}
+    return {tuple(stems_of(name)): "_".join(stems_of(group[0])) for group in groups for name in group}
 
 
 SYNONYMS = _synonyms()
@@ -43,7 +46,7 @@ LONGEST = max(map(len, SYNONYMS))
 
 def terms(text: str) -> list[str]:
     """In order, without stop words. Each name in the field's vocabulary is one term, the same for all its wordings."""
-    stems = _stems(text)
+    stems = stems_of(text)
     found = []
     start = 0
     while start < len(stems):

@@ -1,10 +1,11 @@
 """A parsed sentence: a basic Universal Dependencies tree, whichever parser made it."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 ROOT = -1
+FINITE = {"VBZ", "VBP", "VBD", "MD"}
 
 
 @dataclass
@@ -14,10 +15,10 @@ class Tree:
     text: str
     starts: list[int]
     ends: list[int]
-    lemmas: list[str]
-    tags: list[str]
-    heads: list[int]
-    relations: list[str]
+    lemmas: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
+    relations: list[str] = field(default_factory=list)
 
     def word(self, index: int) -> str:
         return self.text[self.starts[index] : self.ends[index]]

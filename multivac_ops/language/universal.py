@@ -1,4 +1,4 @@
-"""spaCy's English trees, where prepositions and "be" are heads, become Universal Dependencies, where content words are."""
+"""spaCy's English trees, headed by prepositions and "be", become Universal Dependencies, headed by content words."""
 
 from multivac_ops.language.tree import ROOT, Tree
 from multivac_ops.vocabulary import english
@@ -32,15 +32,16 @@ RENAMED = {
 NOMINAL_TAGS = ("NN", "PRP", "CD", "DT", "WP", "WDT", "SYM", "FW", "JJS")
 
 
-def to_universal(tree: Tree) -> Tree:
+def to_universal(tree: Tree) -> None:
     """Changes the tree in place."""
     converter = _Converter(tree)
     converter.join_fixed_prepositions()
     converter.demote_prepositions()
     converter.demote_copulas()
+    converter.recover_subjects()
+    converter.promote_gerunds()
     converter.flatten_coordination()
     converter.rename()
-    return tree
 
 
 class _Converter:
@@ -94,12 +95,18 @@ class _Converter:
                 continue
             head, relation = self.heads[index], self.relations[index]
             is_clause = self.relations[complement] == "pcomp" and self.tags[complement].startswith("VB")
-            if relation == "agent":
+            if self._is_agent(index, complement):
                 relation = "advcl" if is_clause else "obl:agent"
             elif relation not in {"conj", "ROOT"}:
                 of_noun = head != ROOT and self.tags[head].startswith(NOMINAL_TAGS)
                 relation = ("acl" if of_noun else "advcl") if is_clause else "nmod:" if of_noun else "obl"
             self.promote(complement, relation, "mark" if is_clause else "case")
+
+    def _is_agent(self, preposition: int, complement: int) -> bool:
+        """ "was reduced by masks", but not "was reduced by 40%"."""
+        is_passive = self.lemmas[preposition] == "by" and self.child(self.heads[preposition], "auxpass") is not None
+        is_amount = self.tags[complement] == "CD" or self.lemmas[complement] in english.amounts
+        return (is_passive or self.relations[preposition] == "agent") and not is_amount
 
     def demote_copulas(self) -> None:
         for index in self.words:
@@ -115,6 +122,26 @@ class _Converter:
                 predicate = min(after, default=None)
             if predicate is not None:
                 self.promote(predicate, self.relations[index], "cop")
+
+    def recover_subjects(self) -> None:
+        """In "In cities, masks reduced cases" the model often takes the subject for the next item of a list."""
+        for index in self.words:
+            head = self.heads[index]
+            if self.relations[index] not in {"conj", "appos"} or self.relations[head] != "obl":
+                continue
+            verb = self.heads[head]
+            has_subject = self.child(verb, "nsubj", "nsubjpass", "csubj", "csubjpass", "expl") is not None
+            after_comma = "," in self.lemmas[head:index] and self.child(head, "cc") is None
+            if self.relations[verb] == "ROOT" and index < verb and after_comma and not has_subject:
+                self.attach(index, verb, "nsubj" if self.child(verb, "auxpass") is None else "nsubjpass")
+
+    def promote_gerunds(self) -> None:
+        """ "Insecticide spraying" is a kind of spraying, not an insecticide that sprays."""
+        for index in self.words:
+            is_bare = self.tags[index] == "VBG" and self.relations[index] == "acl" and not self.children[index]
+            if is_bare and self.heads[index] == index - 1 and self.tags[index - 1] in {"NN", "NNP"}:
+                self.promote(index, self.relations[index - 1], "nmod")
+                self.tags[index] = "NN"
 
     def flatten_coordination(self) -> None:
         """spaCy chains conjuncts. Here all hang on the first, and "and" on the one that follows it."""
@@ -132,6 +159,8 @@ class _Converter:
         for index, relation in enumerate(self.relations):
             if relation == "aux" and self.tags[index] == "TO":
                 self.relations[index] = "mark"
+            elif relation == "ccomp" and self.tags[index] == "NN" and self.child(index, "cop", "nsubj", "mark") is None:
+                self.relations[index] = "obj"
             elif relation == "nmod:":  # set apart above from spaCy's own nmod, which is a compound
                 self.relations[index] = "nmod"
             else:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from multivac_ops.language.graph import Graph
-from multivac_ops.language.terms import TOPICS, term_set
+from multivac_ops.language.inflection import direction_of
+from multivac_ops.language.terms import TOPICS, stems_of, term_set, terms
 from multivac_ops.ontology.clauses import Clause
 from multivac_ops.ontology.phrases import Phrase, Phrases
 from multivac_ops.ontology.stance import Stance, own_stance, stance_of
@@ -14,7 +15,7 @@ from multivac_ops.vocabulary import english, field
 SIGNS = {"increases": 1, "decreases": -1, "unsigned": 0}
 SIGN_NAMES = {number: name for name, number in SIGNS.items()}
 HARMS = term_set(field.harms) | TOPICS
-NOT_CAUSES = term_set(english.not_causes)
+ANYONE = term_set(field.anyone)
 # After a verb of change: "cases fell with humidity" is an association, "cases fell because of masks" a cause.
 CHANGE_LINKS = {"with": "association", "after": "association", "following": "association"}
 CHANGE_LINKS |= dict.fromkeys(["due_to", "because_of", "owing_to", "thanks_to"], "causal")
@@ -65,11 +66,13 @@ class Link:
     stance: Stance
 
 
-def cue_sign(cue: str, sign: int, effect_head: str) -> int:
+def cue_sign(cue: str, sign: int, effect_head: str, effect_direction: int) -> int:
+    """What the cue does to the effect as it is worded."""
+    is_harm = (effect_head in HARMS) != (effect_direction < 0)
     if cue in english.improving:
-        return -1 if effect_head in HARMS else 1
+        return -1 if is_harm else 1
     if cue in english.worsening:
-        return 1 if effect_head in HARMS else -1
+        return 1 if is_harm else -1
     return sign
 
 
@@ -80,17 +83,17 @@ def claims(graph: Graph, clauses: list[Clause], phrases: Phrases) -> list[Claim]
 
 
 def _claim(link: Link, phrases: Phrases) -> Claim | None:
-    cause, effect = phrases.at(link.cause, link.effect), phrases.at(link.effect, link.cause)
-    if not cause or not effect or cause.head in NOT_CAUSES or cause.terms == effect.terms:
+    if phrases.graph.lemmas[link.cause] in english.not_causes:
         return None
-    sign = cue_sign(link.cue, link.sign, effect.head)
-    if link.strength == "association" and not sign:
-        # "is associated with higher mortality" has a sign, and "is associated with mortality" has none.
-        sign = effect.direction or abs(cause.direction)
-    elif link.cue in english.producing or link.cue == "contribute to" or link.strength == "association":
-        sign *= effect.direction or 1
-    elif effect.direction < 0:
-        sign = -sign  # "prevents a fall in coverage"
+    cause, effect = phrases.at(link.cause, link.effect), phrases.at(link.effect, link.cause)
+    if not cause or not effect or stems_of(cause.text) == stems_of(effect.text):
+        return None
+    if link.cue in english.only_of_harms and effect.head not in HARMS:
+        return None
+    sign = cue_sign(link.cue, link.sign, effect.head, effect.direction)
+    if link.strength == "association" and not sign and (cause.direction or effect.direction):
+        sign = 1  # "is associated with higher mortality" has a sign, and "is associated with mortality" has none
+    sign *= effect.direction or 1
     name = SIGN_NAMES[sign]
     negated = link.stance.negated
     return Claim(
@@ -110,18 +113,37 @@ def _links(graph: Graph, clause: Clause) -> Iterator[Link]:
     backwards = replace(link, cause=clause.object, effect=clause.subject)
     stated = _stated_sign(graph, clause.predicate)
     if sign := english.causes.sign(cue):
-        yield replace(link, sign=SIGNS[sign] or stated)
+        if not (cue in english.producing and _is_made_to(graph, clause.object)):
+            yield replace(link, sign=SIGNS[sign] or stated)
     elif sign := english.caused_by.sign(cue):
         yield replace(backwards, sign=SIGNS[sign] or stated)
     elif english.associations.sign(cue):
         yield replace(link, sign=stated, strength="association")
     elif clause.verb in CHANGE_VERBS and clause.preposition in CHANGE_LINKS:
-        if not graph.arguments(clause.predicate, "obj", "obl:agent"):
+        is_means = clause.preposition == "with" and graph.is_passive(clause.predicate)
+        if not (is_means or graph.arguments(clause.predicate, "obj", "obl:agent")):
             yield replace(backwards, sign=CHANGE_VERBS[clause.verb], strength=CHANGE_LINKS[clause.preposition])
     elif clause.verb in english.finding_verbs and not clause.preposition:
         yield from _effect_noun(graph, clause)
+        yield from _group_difference(graph, clause)
     if clause.verb == "be" and not clause.preposition:
         yield from _described_subject(graph, clause)
+
+
+def _is_made_to(graph: Graph, noun: int) -> bool:
+    """In "causes transmission to fall", transmission is not what is caused."""
+    return graph.tags[noun + 1 : noun + 3] == ["TO", "VB"]
+
+
+def _group_difference(graph: Graph, clause: Clause) -> Iterator[Link]:
+    """ "Patients with diabetes had a higher risk of death"."""
+    compared = any(
+        graph.tags[word] in {"JJR", "VBN"} and direction_of(graph.tree.word(word))
+        for word in graph.children(clause.object, "amod")
+    )
+    if clause.verb == "have" and compared and ANYONE.intersection(terms(graph.lemmas[clause.subject])):
+        for trait in graph.arguments(clause.subject, "nmod:with"):
+            yield Link(trait, "have", clause.object, 1, "association", clause.stance)
 
 
 def _stated_sign(graph: Graph, index: int) -> int:

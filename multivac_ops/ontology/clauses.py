@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 
 from multivac_ops.language.graph import Graph
 from multivac_ops.language.tree import ROOT
-from multivac_ops.ontology.stance import Stance, stance_of
+from multivac_ops.ontology.stance import Stance, carries, stance_of
 from multivac_ops.vocabulary import english
 
 EXAMPLES = {"nmod:such_as", "nmod:including", "nmod:like"}
@@ -41,8 +42,28 @@ def _of_predicate(graph: Graph, index: int) -> Iterator[Clause]:
     found = list(_verb_arguments(graph, index) if is_verb else _copula_arguments(graph, index))
     if found and (stance := stance_of(graph, index)):
         for subject, verb, preposition, object_ in found:
-            if subject != object_:
-                yield Clause(subject, index, verb, preposition, object_, stance)
+            for named, other in product(_names(graph, subject, index), _names(graph, object_, index)):
+                excepted = _is_excepted(graph, named) or _is_excepted(graph, other)
+                if named != other and (own := stance.under(Stance(negated=excepted))):
+                    yield Clause(named, index, verb, preposition, other, own)
+
+
+def _is_excepted(graph: Graph, noun: int) -> bool:
+    """ "reduced cases but not deaths"."""
+    before = graph.lemmas[graph.heads[noun] : noun] if graph.tree.relations[noun] == "conj" else []
+    return "not" in before and "only" not in before
+
+
+def _names(graph: Graph, noun: int, predicate: int) -> list[int]:
+    """The noun, and what the sentence says it stands for: "measures such as X", "Y is a disease that ..."."""
+    if noun == predicate:
+        return [noun]
+    names = [noun, *graph.arguments(noun, *EXAMPLES)]
+    if graph.children(noun, "cop") and not graph.marker(noun) and stance_of(graph, noun) == Stance():
+        names += graph.arguments(noun, "nsubj")
+    elif graph.labels[noun] == "appos" and graph.children(noun, "det"):
+        names.append(graph.heads[noun])
+    return names
 
 
 def _verb_arguments(graph: Graph, index: int) -> Iterator[tuple[int, str, str, int]]:
@@ -94,7 +115,7 @@ def _carried_subjects(graph: Graph, index: int) -> list[int]:
         return []
     if label.startswith("conj"):
         return _carried_subjects(graph, head)
-    if graph.lemmas[head] in english.carriers | english.failing and label.startswith(("advcl:", "acl:")):
+    if carries(graph, head) and label.startswith(("advcl:", "acl:")):
         # "X has the potential to reduce Y"
         holder = graph.heads[head] if graph.labels[head] == "obj" else head
         return graph.arguments(holder, "nsubj", "csubj", "nsubj:pass")
@@ -109,7 +130,7 @@ def _of_noun(graph: Graph, index: int) -> Iterator[Clause]:
     label, head = graph.labels[index], graph.heads[index]
     if not graph.tags[index].startswith("NN") or head == ROOT or not graph.tags[head].startswith("NN"):
         return
-    if label in EXAMPLES:
+    if label in EXAMPLES and not graph.children(head, "conj"):
         for example in (index, *graph.children(index, "conj")):
             yield Clause(example, head, "be", "", head, Stance())
     elif label == "appos" and (described := [word for word in (index, head) if graph.children(word, "det")]):

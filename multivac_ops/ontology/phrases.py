@@ -1,10 +1,12 @@
 """The phrase that a word heads, and what it is about."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from multivac_ops.language.graph import Graph
+from multivac_ops.language.inflection import base_form, direction_of
 from multivac_ops.language.terms import TOPICS, terms
 from multivac_ops.vocabulary import english
 
@@ -75,32 +77,30 @@ class Phrases:
     def _core(self, index: int) -> tuple[int, int]:
         """Go down through "a reduction in the rate of" to what is reduced, and multiply the directions on the way."""
         graph = self.graph
-        direction = 0
+        directed: set[int] = set()
         while True:
-            lemma = graph.lemmas[index]
-            own = self._direction(index)
-            inner = self._measured(index) if own or lemma in english.measure_nouns else None
-            modifiers = graph.children(index, "amod")
-            if not modifiers and graph.tags[index].startswith("JJ"):
-                modifiers = graph.children(index, "advmod")
-            # In "more severe disease" the direction hangs on the adjective.
-            modifiers += [
-                adverb for word in modifiers for adverb in graph.children(word, "advmod") if graph.tags[adverb] == "RBR"
-            ]
-            for step in (own if inner is not None else 0, *map(self._direction, modifiers)):
-                direction = step * (direction or 1) if step else direction
+            is_measure = self._direction(index) or base_form(graph.lemmas[index], english.measure_nouns)
+            inner = self._measured(index) if is_measure else None
+            # In "lower malaria prevalence" and "more severe disease", the direction may hang on either word.
+            before = [word for word in graph.children(index, "amod", "compound", "advmod") if word < index]
+            before += [word for modifier in before for word in graph.children(modifier, "amod", "advmod")]
+            directed |= {word for word in before if not graph.tags[word].startswith("NN")}
             if inner is None:
-                return index, direction
+                steps = [step for word in directed if (step := self._direction(word))]
+                return index, math.prod(steps) if steps else 0
+            directed.add(index)
             index = inner
 
     def _measured(self, index: int) -> int | None:
         graph = self.graph
-        compounds = [word for word in graph.children(index, "compound") if graph.tags[word] != "CD"]
-        of = [word for word in graph.below[index] if graph.labels[word] in {"obj", "nmod:of", "acl:of"}]
+
+        def below(*labels: str) -> list[int]:
+            return [word for word in graph.below[index] if graph.labels[word] in labels]
+
+        compounds, of = below("compound")[-1:], below("obj", "nmod:of", "acl:of")
         is_change = self._direction(index) or graph.lemmas[index] in {"change", "variation"}
-        inside = [word for word in graph.below[index] if graph.labels[word] == "nmod:in" and is_change]
-        risk_for = [word for word in graph.below[index] if graph.labels[word] == "nmod:for" and not compounds]
-        candidates = (inside + of if is_change else []) + compounds[-1:] + of + risk_for
+        candidates = (below("nmod:in") + of if is_change else []) + compounds + of + below("nmod:for", "nmod:to")
+        candidates += [word for word in below("amod")[-1:] if not is_change and not self._direction(word)]
         return next((word for word in candidates if any(map(str.isalpha, graph.lemmas[word]))), None)
 
     def _words(self, index: int, without: int | None) -> list[int]:
@@ -111,6 +111,8 @@ class Phrases:
                 if child != without and self._belongs(child, word == index):
                     words.append(child)
         words.sort()
+        while graph.tree.relations[words[-1]] in {"cc", "case"} and words[-1] != index:
+            words.pop()
         if len(words) > LONGEST:
             words = [word for word in words if abs(word - index) <= LONGEST // 2]
         return words
@@ -122,6 +124,8 @@ class Phrases:
             return graph.marker(word) not in DETACHED and word > graph.heads[word]
         if relation == "advmod":
             return not of_top or graph.tags[word] == "RBR"
+        if relation == "det" and graph.lemmas[word] in english.pointing:
+            return True
         if relation in {"case", "det", "mark", "fixed", "conj", "cc"}:
             # The top word's conjuncts are phrases of their own.
             return not of_top
@@ -137,8 +141,4 @@ class Phrases:
         return "".join(pieces)
 
     def _direction(self, index: int) -> int:
-        return direction_of(self.graph.lemmas[index]) or direction_of(self.graph.tree.word(index).lower())
-
-
-def direction_of(word: str) -> int:
-    return (word in english.more) - (word in english.less)
+        return direction_of(self.graph.tree.word(index)) or direction_of(self.graph.lemmas[index])

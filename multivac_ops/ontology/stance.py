@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 
 from multivac_ops.language.graph import SUBJECTS, Graph
-from multivac_ops.language.tree import ROOT
+from multivac_ops.language.tree import FINITE, ROOT
 from multivac_ops.vocabulary import english
 
-FINITE = {"VBZ", "VBP", "VBD", "MD"}
+CONDITIONS = english.conditionals | {"should", "must"}
+CARRIERS = english.carriers | english.failing
+QUALITIES = english.carriers - english.hedges
+DENYING = english.failing | english.deniers
 
 
 @dataclass(frozen=True)
@@ -46,7 +49,7 @@ def stance_of(graph: Graph, index: int) -> Stance | None:
             return stance.under(frame) if _nothing_supposed_above(graph, index) else None
         index = frame
         lemma = graph.lemmas[index]
-        stance = stance.under(Stance(lemma in english.failing | english.deniers, lemma in english.hedges))
+        stance = stance.under(Stance(lemma in DENYING, lemma in english.hedges))
     return stance
 
 
@@ -67,6 +70,12 @@ def own_stance(graph: Graph, index: int) -> Stance:
     return Stance(negated, any(lemmas[word] in english.hedges for word in helpers))
 
 
+def carries(graph: Graph, index: int) -> bool:
+    """Whether the verb under this word is said of its subject: "fails to", "is an effective way to"."""
+    qualities = graph.children(index, "amod") if graph.children(index, "cop") else []
+    return graph.lemmas[index] in CARRIERS or any(graph.lemmas[word] in QUALITIES for word in qualities)
+
+
 def _shared_with_conjunct(graph: Graph, index: int) -> Stance:
     """In "may not reduce or prevent" the second verb has the first one's helpers. After "but" it is not denied."""
     if graph.children(index, "aux", "aux:pass", "cop", *SUBJECTS) or graph.tags[index] in FINITE:
@@ -77,8 +86,15 @@ def _shared_with_conjunct(graph: Graph, index: int) -> Stance:
 
 def _is_condition(graph: Graph, index: int) -> bool:
     markers = graph.children(index, "mark", "advmod", "aux")
-    if any(graph.tree.word(word).lower() in english.conditionals | {"should", "must"} for word in markers):
+    first = index
+    while graph.below[first] and graph.below[first][0] < first:  # "how" is often hung on the subject's adjective
+        first = graph.below[first][0]
+    is_clause = graph.tree.relations[index] in {"ccomp", "csubj", "acl", "advcl"}
+    if any(graph.tree.word(word).lower() in CONDITIONS for word in markers + [first] * is_clause):
         return True
+    if graph.heads[index] == ROOT and not graph.children(index, "aux", "aux:pass", "cop"):
+        # A title or an aim, not a sentence: "Reducing cases", "To identify risk factors".
+        return graph.tags[index] == "VBG" or graph.marker(index, "mark") == "to"
     # "To what extent", "which factors": an indirect question.
     asked = graph.children(index, "obl", "obj", *SUBJECTS)
     return any(graph.tags[word] in {"WDT", "WP"} for argument in asked for word in graph.children(argument, "det"))
@@ -89,6 +105,10 @@ def _frame(graph: Graph, index: int) -> int | Stance | None:
     label, head = graph.labels[index], graph.heads[index]
     above = graph.lemmas[head]
     has_subject = bool(graph.children(index, *SUBJECTS))
+    if "to" in (graph.lemmas[word] for word in graph.children(index, "mark")):
+        return head if carries(graph, head) else None  # otherwise a purpose
+    if label == "acl:relcl" and above in english.non_assertive:
+        return None  # "the hypothesis that ...", taken for a relative clause
     if label == "ccomp" or (label.startswith("acl") and graph.marker(index, "mark") == "that"):
         if above in english.non_assertive:
             return None
@@ -97,7 +117,7 @@ def _frame(graph: Graph, index: int) -> int | Stance | None:
         # spaCy also calls the clause before a semicolon a ccomp.
         return head if index > head or graph.marker(index, "mark") else Stance()
     if label == "xcomp" or (not has_subject and graph.marker(index, "mark")):
-        return head if above in english.carriers | english.failing else None
+        return head if carries(graph, head) else None
     if label.startswith("csubj"):
         return head if graph.marker(index, "mark") == "that" and above not in english.non_assertive else None
     return Stance()

@@ -12,6 +12,13 @@ Kind = Literal["title", "abstract", "heading", "paragraph", "caption", "footnote
 MARK = re.compile("\x00(\\d+)\x00")
 BARE_NUMBER = re.compile(r"[-+−±<>≤≥~≈]? ?[\d.,]+ ?%?")
 LONGEST_SHOWN = 100
+# Readers put CITATION where one stands. It goes, unless the sentence needs a word there: "as in [ref], we".
+CITATION = "\x01"
+REFERENCE = "[ref]"
+NEEDED_CITATION = re.compile(
+    r"(\b(?:[Ii]n|[Bb]y|[Ff]rom|of|to|with|[Ff]ollowing|Refs?\.) )[\[(]?\x01(?:[ ,–-]*\x01)*[\])]?"
+    r"|(^|\. )\x01(?= [a-z])"
+)
 # What is left when a citation is taken out: "( )", "[, ]", or a space before a full stop.
 EMPTY_BRACKETS = re.compile(r" ?(?:\((?:[ ,;–-]|e\.g\.|see\b)*\)|\[[ ,;–-]*\])")
 LOOSE_SPACE = re.compile(r" (?=[.,;:)](?: |$|[.,;:)]))|(?<=\() ")
@@ -19,7 +26,7 @@ LOOSE_SPACE = re.compile(r" (?=[.,;:)](?: |$|[.,;:)]))|(?<=\() ")
 
 @dataclass(frozen=True)
 class Formula:
-    notation: Literal["latex", "mathml", "image"]
+    notation: Literal["latex", "mathml", "glyphs", "image"]
     source: str
     display: bool
     start: int = 0  # where its plain-text form stands in the passage
@@ -102,4 +109,8 @@ class DocumentWriter:
 
 
 def _tidy(text: str) -> str:
-    return LOOSE_SPACE.sub("", EMPTY_BRACKETS.sub("", normalise(text))).strip()
+    text = normalise(text)
+    if CITATION in text:
+        text = NEEDED_CITATION.sub(rf"\1\2{REFERENCE}", text)
+        text = " ".join(re.sub(r"\x01(?:[ ,–-]*\x01)*", "", text).split())
+    return LOOSE_SPACE.sub("", EMPTY_BRACKETS.sub("", text)).strip()

@@ -6,7 +6,7 @@ import re
 from lxml import etree
 
 from multivac_ops.errors import UnreadableError
-from multivac_ops.reading.document import Document, DocumentWriter, Formula, Kind
+from multivac_ops.reading.document import CITATION, Document, DocumentWriter, Formula, Kind
 from multivac_ops.reading.latex.prose import mark_formula_source
 from multivac_ops.reading.mathml import plain_mathml
 from multivac_ops.reading.text import normalise, visible
@@ -14,7 +14,7 @@ from multivac_ops.reading.text import normalise, visible
 Element = etree._Element
 
 MATH = "{http://www.w3.org/1998/Math/MathML}math"
-NOT_PROSE = {"ref-list", "object-id", "label", "permissions", "alt-text", "attrib", "ack", "kwd-group", "code"}
+NOT_PROSE = {"ref-list", "object-id", "label", "permissions", "alt-text", "attrib", "kwd-group", "code"}
 # These may stand inside a paragraph without being part of its sentences.
 FLOATS = {"fig", "fig-group", "table-wrap", "table-wrap-group", "boxed-text", "supplementary-material", "fn", "media"}
 BLOCKS = {"p", "list-item", "def-item", "term", "def", "break", "disp-quote"}
@@ -45,7 +45,7 @@ class _Reader:
         if (meta := article.find("front/article-meta")) is not None:
             self._front(meta)
         # Sub-articles are referees' reports and replies: they are not the paper's claims.
-        for path in ("body", "back/app-group", "back/sec", "floats-group"):
+        for path in ("body", "back/app-group", "back/sec", "back/ack", "floats-group"):
             for part in article.findall(path):
                 self._block(part, "paragraph")
         return self.writer.document
@@ -109,10 +109,10 @@ class _Reader:
             return ""
         text = self._inline(child)
         if tag == "xref" and child.get("ref-type") in {"bibr", "fn", "table-fn"} and not re.search(r"[a-z]{2}", text):
-            return text if re.fullmatch(r"\d{4}[a-z]?", text) else ""
+            return text if re.fullmatch(r"\d{4}[a-z]?", text) else CITATION
         if tag == "sup":
             # Without the caret, 10 to the 5th would read as 105. What is left of a citation is only punctuation.
-            return "" if not text.strip(" ,–-") else text if text.isalpha() else f"^{text}"
+            return CITATION if not text.strip(f" ,–-{CITATION}") else text if text.isalpha() else f"^{text}"
         return f" {text} " if tag in BLOCKS else text
 
     def _formula(self, element: Element) -> str:

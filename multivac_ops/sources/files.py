@@ -50,7 +50,7 @@ def on_disk(path: Path) -> File:
 
 
 def walk(folder: Path, excluded: Collection[Path] = (), depth: int | None = None) -> list[File]:
-    """Every file under a folder, but for hidden ones. A subfolder that cannot be listed stands as an unreadable file."""
+    """Every file under a folder but the hidden. A subfolder that cannot be listed stands as an unreadable file."""
     found: list[File] = []
     seen = set(excluded)
 

@@ -138,10 +138,10 @@ class LatexFinder:
                     if file.path in reached or not file.real.is_relative_to(real_ceiling):
                         continue
                     part = self._source(file)
-                    if included or (file.ending == ".tex" and not STARTS_DOCUMENT.search(part.text)):
-                        if not self._is_other_paper(source, part):
-                            reached[file.path] = part
-                            waiting.append(part)
+                    is_fragment = file.ending == ".tex" and not STARTS_DOCUMENT.search(part.text)
+                    if (included or is_fragment) and not self._is_other_paper(source, part):
+                        reached[file.path] = part
+                        waiting.append(part)
         return list(reached.values())
 
     @staticmethod

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -45,9 +46,12 @@ def _run_after(airflow: Airflow, commit: dict[str, Any]) -> str:
     deadline = time.monotonic() + ASSET_SECONDS
     while time.monotonic() < deadline:
         airflow.check()
-        events = airflow.client.call("GET", "/assets/events", source_dag_id=INGEST, source_run_id=commit["dag_run_id"])
-        for event in events["asset_events"]:
-            for run in event["created_dagruns"]:
+        # Airflow 3.3 answers 500 while the event's run is still queued.
+        with suppress(UnavailableError):
+            events = airflow.client.call(
+                "GET", "/assets/events", source_dag_id=INGEST, source_run_id=commit["dag_run_id"]
+            )
+            for run in (run for event in events["asset_events"] for run in event["created_dagruns"]):
                 if run["dag_id"] == KNOWLEDGE:
                     return str(run["run_id"])
         time.sleep(0.5)

@@ -1,4 +1,4 @@
-"""From a revision of the corpus to a snapshot: fit on the whole corpus when that is due, apply to each batch, publish."""
+"""From a revision to a snapshot: fit on the whole corpus when that is due, apply to each batch, publish."""
 
 from dataclasses import dataclass
 from datetime import timedelta

@@ -42,6 +42,7 @@ class English(WordLists):
     fixed_prepositions: Words
     setting_prepositions: Words
     prepositions: Words
+    amounts: Words
     negations: Words
     hedges: Words
     non_assertive: Words
@@ -61,6 +62,7 @@ class English(WordLists):
     producing: Words
     improving: Words
     worsening: Words
+    only_of_harms: Words
     effect_nouns: Words
     association_nouns: Words
     finding_verbs: Words
@@ -68,6 +70,7 @@ class English(WordLists):
     also_nouns: Words
     any_kind: Words
     question_fillers: Words
+    pointing: Words
 
 
 class Field(WordLists):
@@ -79,6 +82,7 @@ class Field(WordLists):
     anyone: Words
     quantities: Words
     harms: Words
+    vague: Words
     kinds: dict[str, Words]
 
 

@@ -30,6 +30,7 @@ ACCENTS: dict[str, str] = {f"\\{name}": mark for name, mark in _TABLE["accents"]
 ARGUMENTS = {f"\\{name}": shape for name, shape in _by_name(_TABLE["arguments"]).items()}
 ENVIRONMENT_ARGUMENTS = _by_name(_TABLE["environment_arguments"])
 HEADINGS = _commands(_TABLE["headings"])
+REFERENCES = _commands(_TABLE["references"])
 LENGTHS = _commands(_TABLE["lengths"])
 OPERATORS = _commands(_TABLE["operators"])
 FORMULA_ENVIRONMENTS = frozenset(_TABLE["formula_environments"].split())

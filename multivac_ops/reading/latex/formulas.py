@@ -2,7 +2,14 @@
 
 import re
 
-from multivac_ops.reading.latex.commands import ACCENTS, ARGUMENTS, ENVIRONMENT_ARGUMENTS, OPERATORS, SYMBOLS
+from multivac_ops.reading.latex.commands import (
+    ACCENTS,
+    ARGUMENTS,
+    ENVIRONMENT_ARGUMENTS,
+    OPERATORS,
+    REFERENCES,
+    SYMBOLS,
+)
 from multivac_ops.reading.latex.tokens import Tokens, is_command
 
 FRACTIONS = {"\\frac", "\\dfrac", "\\tfrac", "\\cfrac", "\\nicefrac", "\\sfrac"}
@@ -58,8 +65,8 @@ def _command(token: str, tokens: Tokens) -> str:
         return "".join(tokens.optional() or []) + "√" + grouped(plain_formula(tokens.argument()))
     if token in ACCENTS:
         return plain_formula(tokens.argument()).strip() + ACCENTS[token]
-    if token in ARGUMENTS:
-        tokens.push(kept_arguments(tokens, ARGUMENTS[token]))
+    if token in ARGUMENTS or token in REFERENCES:
+        tokens.push(kept_arguments(tokens, ARGUMENTS.get(token, "od")))
     elif token in {"\\begin", "\\end"}:
         name = tokens.word()
         if token == "\\begin":

@@ -220,11 +220,18 @@ class Expander:
         paths = (
             posixpath.normpath(f"{folder or '.'}/{name}{end}") for folder in [*folders, ""] for end in (ending, "")
         )
-        path = next((path for path in paths if path in self.files), None)
+        path = next((path for path in paths if path in self.files), None) or self._elsewhere(name, ending)
         if path and path not in self.open_files:
             self.open_files.append(path)
             self.added += len(self.files[path]) // 20  # comments and long lines cost time too
             self._push(f"the file {path}", [*tokenize(self.files[path]), END_OF_FILE])
+
+    def _elsewhere(self, name: str, ending: str) -> str | None:
+        """Papers set a search path, or name a folder by a macro from a file that is not there."""
+        tail = "/" + "/".join(part for part in name.split("/") if part.strip("."))
+        self.added += len(self.files)
+        found = [path for path in self.files if f"/{path}".endswith((tail, tail + ending))]
+        return found[0] if len(found) == 1 else None
 
     def _end_of_file(self, command: str) -> None:
         while self.input.waiting and self.input.waiting[-1] != END_OF_FILE:

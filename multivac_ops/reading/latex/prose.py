@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from multivac_ops.errors import UnreadableError
 from multivac_ops.reading import limits
-from multivac_ops.reading.document import Document, DocumentWriter, Formula, Kind
+from multivac_ops.reading.document import CITATION, REFERENCE, Document, DocumentWriter, Formula, Kind
 from multivac_ops.reading.latex import commands
 from multivac_ops.reading.latex.bundle import unpack
 from multivac_ops.reading.latex.formulas import kept_arguments, plain_formula
@@ -13,7 +13,7 @@ from multivac_ops.reading.latex.macros import expand
 from multivac_ops.reading.latex.tokens import PARAGRAPH, Tokens, is_command, join, tokenize
 
 CLOSERS = {"$": "$", "$$": "$$", "\\(": "\\)", "\\[": "\\]"}
-CITATION = re.compile(r"\\\w*[cC]ite\w*")
+CITE = re.compile(r"\\\w*[cC]ite\w*")
 # These stand for the authors' names, often as the sentence's subject, so something must take their place.
 NAMING_CITATION = re.compile(r"\\(?:[cC]ite(?:t|author|asnoun)|[tT]extcite)$")
 LENGTH = re.compile(r"\s*=?\s*(?:(?:plus|minus|height|width|depth)?\s*-?[\d.]+\s*(?:pt|em|ex|cm|mm|in|mu|fil+)?\s*)+")
@@ -21,6 +21,7 @@ TRIM = re.compile(r"\(\w*\)")
 TYPOGRAPHY = {"---": "—", "--": "–", "``": "“", "''": "”", "`": "‘"}
 TYPED = re.compile("|".join(TYPOGRAPHY))
 NOT_TEXT = {"{": "", "}": "", "~": " ", "&": " "}
+OPENING_PASSAGES = 3
 DISPLAY_ONLY = re.compile(r"\s*\x00\d+\x00[.,;]?\s*")
 
 
@@ -69,6 +70,9 @@ class _Reader:
             **dict.fromkeys(["\\title", "\\Title", "\\icmltitle"], self._title),
             **dict.fromkeys(["\\caption", "\\subcaption", "\\captionof", "\\footnote", "\\footnotetext"], self._note),
             **dict.fromkeys(["\\SI", "\\qty", "\\SIrange", "\\numrange"], self._quantity),
+            **dict.fromkeys(["\\Large", "\\LARGE", "\\huge", "\\Huge"], self._large_type),
+            **dict.fromkeys(commands.REFERENCES, self._reference),
+            **dict.fromkeys(["\\foreach", "\\tikzstyle"], self._drawing_command),
             PARAGRAPH: self._paragraph_break,
             "\\item": self._item,
             "\\\\": self._line_break,
@@ -101,9 +105,9 @@ class _Reader:
                 self.pieces.append(TYPED.sub(lambda match: TYPOGRAPHY[match[0]], token.replace("\u2060", "")))
             elif token in commands.SYMBOLS:
                 self.pieces.append(commands.SYMBOLS[token])
-            elif CITATION.fullmatch(token):
+            elif CITE.fullmatch(token):
                 kept_arguments(self.tokens, "ood")
-                self.pieces.append("[ref]" if NAMING_CITATION.match(token) else "")
+                self.pieces.append(REFERENCE if NAMING_CITATION.match(token) else CITATION)
             elif self.tokens.waiting[-1:] == ["["]:
                 self._skip_options()
 
@@ -150,6 +154,15 @@ class _Reader:
             self._skip(TRIM)
         self.tokens.push(kept_arguments(self.tokens, commands.ARGUMENTS[command]))
 
+    def _reference(self, _: str) -> None:
+        """Its number is known only to a run of LaTeX, and a guessed one could be wrong."""
+        kept_arguments(self.tokens, "od")
+        self.pieces.append(REFERENCE)
+
+    def _drawing_command(self, command: str) -> None:
+        """ "\\foreach \\x in {a,b}" and "\\tikzstyle{a} = [b]"."""
+        self.tokens.until("}" if command == "\\foreach" and self.tokens.until("{") else "]")
+
     def _line_break(self, _: str) -> None:
         kept_arguments(self.tokens, "o")
         self.pieces.append(" ")
@@ -186,6 +199,21 @@ class _Reader:
 
     def _title(self, _: str) -> None:
         self.writer.set_title(self._argument_text())
+
+    def _large_type(self, _: str) -> None:
+        """Many papers have no \\title, and set theirs by hand at the top."""
+        document = self.writer.document
+        if document.title or not self.in_body or self.in_argument or len(document.passages) > OPENING_PASSAGES:
+            return
+        waiting, taken, depth = self.tokens.waiting, [], 0
+        while waiting and (depth > 0 or waiting[-1] not in {"}", PARAGRAPH, "\\\\", "\\end"}):
+            depth += (waiting[-1] == "{") - (waiting[-1] == "}")
+            taken.append(waiting.pop())
+        text = self._text(taken)
+        if len(text.split()) > 2:
+            self.writer.set_title(text)
+        else:
+            self.pieces.append(text)
 
     def _author(self, _: str) -> None:
         names = Tokens(kept_arguments(self.tokens, "ok"))

@@ -1,0 +1,71 @@
+"""Helpers that make inputs and run the command."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from multivac_ops.settings import load_settings
+from multivac_ops.store.queries import KnowledgeBase
+from multivac_ops.store.store import Store
+
+ROOT = Path(__file__).parents[1]
+SAMPLE = ROOT / "multivac_ops" / "sample"
+SAMPLE_PAPERS = 13
+SHARED = Path(os.environ.get("MULTIVAC_SHARED", ROOT.parent / "shared")).resolve()
+
+
+def open_store(address, **options):
+    return Store(load_settings(store=str(address), **{"workers": 1} | options))
+
+
+def write_abstracts(path, *abstracts):
+    """A string becomes a record with an id and a title of its own."""
+    records = [
+        {"id": f"{path.stem}-{number}", "title": f"Paper {number}", "abstract": item} if isinstance(item, str) else item
+        for number, item in enumerate(abstracts)
+    ]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
+    return path
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return folder
+
+
+def latex(body, preamble="", title="A title"):
+    return (
+        f"\\documentclass{{article}}\n{preamble}\n\\title{{{title}}}\n\\begin{{document}}\n{body}\n\\end{{document}}\n"
+    )
+
+
+def jats(body, meta="", title="A title"):
+    return (
+        '<article xmlns:mml="http://www.w3.org/1998/Math/MathML"><front><article-meta>'
+        f"{meta}<title-group><article-title>{title}</article-title></title-group>"
+        f"</article-meta></front><body>{body}</body></article>"
+    )
+
+
+def all_tables(store):
+    knowledge = KnowledgeBase(store)
+    return {name: knowledge.rows(f"FROM {name} ORDER BY ALL") for name in knowledge.names}
+
+
+def command(*words):
+    return [sys.executable, "-m", "multivac_ops", *map(str, words)]
+
+
+def multivac(*words, **options):
+    return subprocess.run(command(*words), capture_output=True, text=True, timeout=300, check=False, **options)
+
+
+def multivac_json(*words, **options):
+    done = multivac(*words, "--json", **options)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)

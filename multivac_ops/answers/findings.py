@@ -49,7 +49,7 @@ def find(knowledge: KnowledgeBase, query: Query, ends: dict[str, list[Mention]])
         return []
     papers = _papers(knowledge, rows, [wording for wordings in ends.values() for wording in wordings])
     sentences = _sentences(knowledge, rows)
-    findings = []
+    findings: list[Finding] = []
     for row in rows:
         paper = papers[row["paper"]]
         row |= paper | sentences[row["paper"], row["sentence"]]

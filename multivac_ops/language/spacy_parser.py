@@ -41,7 +41,8 @@ class SpacyParser:
         self.nlp.tokenizer.infix_finditer = compile_infix_regex([*infixes, dashes]).finditer
 
     def parse(self, passages: Sequence[Prose]) -> Iterator[list[Tree]]:
-        counts, sentences = [], []
+        counts = []
+        sentences: list[tuple[Tree, list[str]]] = []
         for passage in passages:
             masked = UNBROKEN.sub(lambda run: "X" * len(run[0]), passage.masked())
             spans = list(split_sentences(masked))

@@ -155,9 +155,9 @@ def _effect_noun(graph: Graph, clause: Clause) -> Iterator[Link]:
     """ "X had no effect on Y", "X showed a positive correlation with Y". The parser may hang Y on either word."""
     noun = graph.lemmas[clause.object]
     if noun in english.effect_nouns:
-        strength, labels = "causal", ("on", "upon", "against")
+        strength, labels = "causal", ["on", "upon", "against"]
     elif noun in english.association_nouns:
-        strength, labels = "association", ("with",)
+        strength, labels = "association", ["with"]
     else:
         return
     sign = _stated_sign(graph, clause.object)

@@ -9,7 +9,7 @@ _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu 
 
 
 def _greek() -> dict[str, str]:
-    letters = {}
+    letters: dict[str, str] = {}
     for name in _GREEK.split():
         small = unicodedata.lookup(f"GREEK SMALL LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
         for prefix in ("", "var", "up", "text"):

@@ -290,7 +290,7 @@ class _Reader:
 
     def _delimited_formula(self, opener: str) -> None:
         waiting = self.tokens.waiting
-        body = []
+        body: list[str] = []
         depth = 0
         # A formula cannot hold a blank line, so an unclosed one costs its paragraph and no more.
         while waiting and waiting[-1] != PARAGRAPH:

@@ -27,4 +27,6 @@ with DAG(
     fit = FitOperator(task_id="fit", pool=CPU_POOL)
     plan = XComArg(fit, "plan")
     apply = ApplyOperator.partial(task_id="apply", plan=plan, pool=CPU_POOL).expand(batches=fit.output)
-    apply >> PublishOperator(task_id="publish", plan=plan, trigger_rule="none_failed", outlets=[SNAPSHOT])
+    apply >> PublishOperator(
+        task_id="publish", plan=plan, trigger_rule="none_failed_min_one_success", outlets=[SNAPSHOT]
+    )

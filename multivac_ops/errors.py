@@ -11,3 +11,7 @@ class UnavailableError(MultivacError):
 
 class UnreadableError(MultivacError):
     """One paper cannot be read. It is quarantined, with this message as the reason."""
+
+
+class DamagedError(UnreadableError):
+    """The file is not whole. A new download of it may be."""

@@ -3,19 +3,27 @@
 import os
 import tomllib
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 from platformdirs import user_cache_path
-from pydantic import Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, SettingsConfigDict
+from pydantic import Field, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
 
 from multivac_ops.errors import MultivacError
 
 DEFAULT_FILE = Path("multivac.toml")
 FILE_VARIABLE = "MULTIVAC_CONFIG"
 DATA_FOLDER = Path("multivac-data")
-# The Airflow pool that keeps heavy tasks to one a core.
+# Airflow pools: heavy tasks, one to a core, and tasks that mostly wait for their turn at arXiv.
 CPU_POOL = "multivac_cpu"
+ARXIV_POOL = "multivac_arxiv"
+ARXIV_INTERVAL = 3
+EPIDEMIC_WORDS = tuple(
+    "epidemi,pandemic,endemic,outbreak,infect,contagio,disease,pathogen,vaccin,quarantin,reproduction number,covid,"
+    "influenza,SIR,SIS,SEIR,SIRS,SEIRS".split(",")
+)
+
+Category = Annotated[str, Field(pattern=r"^[a-z-]+(\.[A-Za-z-]+)?$")]
 
 
 def usable_cores() -> int:
@@ -29,10 +37,20 @@ class Settings(BaseSettings):
 
     store: str = Field(default=str(DATA_FOLDER / "store"), min_length=1)
     papers: Path | None = None
+    nightly: bool = True
+    categories: Annotated[tuple[Category, ...], NoDecode] = Field(default=("q-bio.PE", "physics.soc-ph"), min_length=1)
+    keywords: Annotated[tuple[str, ...], NoDecode] = EPIDEMIC_WORDS
+    arxiv_url: str = "https://export.arxiv.org"
+    arxiv_oai_url: str = "https://oaipmh.arxiv.org/oai"
+    arxiv_bucket: str = "arxiv"
+    arxiv_interval_seconds: float = Field(default=ARXIV_INTERVAL, gt=0)
+    arxiv_timeout_seconds: float = Field(default=30, gt=0)
     workers: int = Field(default_factory=usable_cores, ge=1)
     max_quarantined_share: float = Field(default=0.2, ge=0, le=1)
     refit_growth: float = Field(default=0.2, ge=0)
     refit_days: float = Field(default=7, ge=0, le=36500)
+    parser: Literal["spacy", "corenlp"] = "spacy"
+    corenlp_url: str = "http://127.0.0.1:9000"
     parser_model: Path | None = None
     cache: Path = Field(default_factory=lambda: user_cache_path("multivac"))
     airflow_home: Path = DATA_FOLDER / "airflow"
@@ -56,13 +74,36 @@ class Settings(BaseSettings):
             raise ValueError("must be a folder or an s3:// address")
         return str(Path(address).expanduser().resolve())
 
+    @field_validator("categories", "keywords", mode="before")
+    @classmethod
+    def _comma_separated(cls, value: object) -> object:
+        return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+
+    @field_validator("arxiv_url", "arxiv_oai_url", "corenlp_url")
+    @classmethod
+    def _web_address(cls, url: str) -> str:
+        if not url.startswith(("http://", "https://")):
+            raise ValueError("must start with http:// or https://")
+        return url.rstrip("/")
+
+    @field_validator("arxiv_interval_seconds")
+    @classmethod
+    def _within_the_terms_of_use(cls, seconds: float, known: ValidationInfo) -> float:
+        if seconds < ARXIV_INTERVAL and any(
+            "arxiv.org" in known.data.get(url, "") for url in ("arxiv_url", "arxiv_oai_url")
+        ):
+            raise ValueError(f"arXiv allows one request in {ARXIV_INTERVAL} seconds")
+        return seconds
+
     def own_folders(self) -> list[Path]:
         """Where MULTIVAC writes. A search for papers leaves these out."""
         return [Path(self.store), self.airflow_home, self.cache, DATA_FOLDER.resolve()]
 
     def as_environment(self) -> dict[str, str]:
         """The variables that give another process these same settings."""
-        return {f"MULTIVAC_{name.upper()}": str(value) for name, value in self if value is not None}
+        # An empty variable counts as unset, so a list always ends in a comma.
+        values = {name: ",".join(value) + "," if isinstance(value, tuple) else value for name, value in self}
+        return {f"MULTIVAC_{name.upper()}": str(value) for name, value in values.items() if value is not None}
 
 
 def load_settings(config: Path | None = None, **options: Any) -> Settings:

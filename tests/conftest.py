@@ -6,12 +6,13 @@ import pytest
 from hypothesis import settings
 from moto.server import ThreadedMotoServer
 
+from multivac_ops.language.choice import load_parser
 from multivac_ops.language.graph import Graph
 from multivac_ops.language.tree import Prose
 from multivac_ops.settings import load_settings
 from multivac_ops.steps.build import build
-from multivac_ops.steps.parse import load_parser
 from multivac_ops.store.queries import KnowledgeBase
+from tests.arxiv_standin import running_standin
 from tests.support import ROOT, SAMPLE, SHARED, open_store, write_abstracts
 
 settings.register_profile("seeded", derandomize=True, max_examples=150, deadline=None, database=None)
@@ -20,7 +21,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def isolated(tmp_path_factory):
-    """No settings of the developer's, and no way to reach the real AWS or its metadata address."""
+    """No settings of the developer's, and no way to reach the real arXiv, AWS or its metadata address."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith(("MULTIVAC_", "AWS_", "AIRFLOW")):
@@ -29,6 +30,9 @@ def isolated(tmp_path_factory):
         for name, value in {
             "MULTIVAC_CACHE": str(ROOT / ".venv" / "cache"),
             "AIRFLOW_HOME": str(tmp_path_factory.mktemp("airflow-home")),
+            # Nothing listens there. Tests that want arXiv start the stand-in.
+            "MULTIVAC_ARXIV_URL": "http://127.0.0.1:9",
+            "MULTIVAC_ARXIV_OAI_URL": "http://127.0.0.1:9/oai",
             "AWS_EC2_METADATA_DISABLED": "true",
             "AWS_ACCESS_KEY_ID": "testing",
             "AWS_SECRET_ACCESS_KEY": "testing",
@@ -99,3 +103,9 @@ def shared():
     if not (SHARED / "papers").is_dir():
         pytest.skip(f"the real papers are not in {SHARED}; set MULTIVAC_SHARED")
     return SHARED
+
+
+@pytest.fixture
+def arxiv():
+    with running_standin() as standin:
+        yield standin

@@ -1,12 +1,21 @@
 """Helpers that make inputs and run the command."""
 
+import io
 import json
 import os
+import re
 import subprocess
 import sys
+import tarfile
+from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
+
+import psutil
 
 from multivac_ops.settings import load_settings
+from multivac_ops.standalone.client import AirflowClient
+from multivac_ops.standalone.ports import free_port
 from multivac_ops.store.queries import KnowledgeBase
 from multivac_ops.store.store import Store
 
@@ -69,3 +78,35 @@ def multivac_json(*words, **options):
     done = multivac(*words, "--json", **options)
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
+
+
+def tar(files, mode="w:gz"):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=mode) as archive:
+        for name, content in files.items():
+            data = content.encode() if isinstance(content, str) else content
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
+    return packed.getvalue()
+
+
+@contextmanager
+def running_up(folder, *options, environment=None):
+    (folder / "multivac.toml").write_text("retry_delay_seconds = 1\nworkers = 2\n")
+    port = free_port()
+    environment = os.environ | (environment or {})
+    process = psutil.Popen(
+        command("up", "--port", port, *options), cwd=folder, env=environment, stdout=subprocess.PIPE, text=True
+    )
+    try:
+        printed = "".join(process.stdout.readline() for _ in range(7))
+        url, user, password = re.search(r"ready at (\S+)\s+Login: +(\S+)\s+Password: (\S+)", printed).groups()
+        client, store = AirflowClient(url, user, password), open_store(folder / "multivac-data/store")
+        yield SimpleNamespace(
+            process=process, folder=folder, port=port, url=url, client=client, store=store, check=lambda: None
+        )
+    finally:
+        if process.poll() is None:
+            process.terminate()
+        process.communicate(timeout=60)

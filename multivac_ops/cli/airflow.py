@@ -26,12 +26,17 @@ SAMPLE_QUESTIONS = [
 FICTIONAL = "The sample papers are FICTIONAL. Their diseases, places and findings were made up for this demo."
 DEMO_EVIDENCE = 3
 
+AirflowHome = Annotated[Path | None, typer.Option(help="The folder for Airflow's database and logs.")]
+
 
 def up(
     store: StoreOption = None,
     port: Annotated[int | None, typer.Option(help="The port of Airflow's pages, on 127.0.0.1 (8080).")] = None,
-    papers: Annotated[Path | None, typer.Option(help="A folder to read now and every night.")] = None,
-    airflow_home: Annotated[Path | None, typer.Option(help="The folder for Airflow's database and logs.")] = None,
+    papers: Annotated[Path | None, typer.Option(help="A folder to read every night, in place of arXiv.")] = None,
+    nightly: Annotated[
+        bool | None, typer.Option(help="Whether to take in new papers now and every night (yes).")
+    ] = None,
+    airflow_home: AirflowHome = None,
     workers: Workers = None,
     config: Config = None,
 ) -> None:
@@ -42,7 +47,9 @@ def up(
     from multivac_ops.standalone.server import running_airflow
     from multivac_ops.store.store import Store
 
-    settings = load_settings(config, store=store, port=port, papers=papers, airflow_home=airflow_home, workers=workers)
+    settings = load_settings(
+        config, store=store, port=port, papers=papers, nightly=nightly, airflow_home=airflow_home, workers=workers
+    )
     if settings.papers and not settings.papers.exists():
         raise MultivacError(f"No such file or folder: {settings.papers}")
     Store(settings).snapshots.latest()  # a store that cannot be used should fail here, not in a task
@@ -51,11 +58,25 @@ def up(
         output.say(f"Airflow is ready at {airflow.home.url}")
         output.say(f"  Login:    {USER}\n  Password: {airflow.home.password}")
         output.say(f"  Store:    {settings.store}\n  Logs:     {airflow.home.logs}")
-        output.say("To add papers, trigger multivac_ingest with their paths. Press Ctrl-C to stop.")
+        source = settings.papers or f"{', '.join(settings.categories)} on arXiv"
+        output.say(f"  Nightly:  {source if settings.nightly else 'off'}")
+        output.say("To add papers, trigger multivac_ingest with ids, dates or paths. Press Ctrl-C to stop.")
         while True:
             airflow.check()
             time.sleep(1)
     output.warn("Airflow has stopped.")
+
+
+def run_airflow(context: typer.Context, airflow_home: AirflowHome = None, config: Config = None) -> None:
+    """Run Airflow's own command on the Airflow of `multivac up`, as in: multivac airflow backfill create ..."""
+    _need_airflow()
+    from multivac_ops.settings import load_settings
+    from multivac_ops.standalone.home import Home
+
+    settings = load_settings(config, airflow_home=airflow_home)
+    if not (settings.airflow_home / "airflow.db").exists():
+        raise MultivacError(f"There is no Airflow in {settings.airflow_home}. Run `multivac up` first.")
+    os.execve(sys.executable, [sys.executable, "-m", "airflow", *context.args], Home(settings).environment())
 
 
 def demo(
@@ -70,8 +91,9 @@ def demo(
     from multivac_ops.language.spacy_model import model_folder
     from multivac_ops.settings import DATA_FOLDER, load_settings
     from multivac_ops.sources.folders import find_inputs
+    from multivac_ops.standalone.ports import free_port
     from multivac_ops.standalone.runs import run_both_dags
-    from multivac_ops.standalone.server import free_port, running_airflow
+    from multivac_ops.standalone.server import running_airflow
     from multivac_ops.store.keys import digest
     from multivac_ops.store.queries import KnowledgeBase
     from multivac_ops.store.status import store_status
@@ -82,10 +104,16 @@ def demo(
     # Each corpus has a store of its own, so that fiction never gets among real papers.
     folder = DATA_FOLDER / "demo" / (f"papers-{digest(str(path))[:8]}" if papers else "fictional-sample")
     settings = load_settings(
-        config, store=str(folder / "store"), airflow_home=folder / "airflow", port=free_port(), workers=workers
+        config,
+        store=str(folder / "store"),
+        airflow_home=folder / "airflow",
+        port=free_port(),
+        nightly=False,
+        workers=workers,
     ).model_copy(update={"papers": None})
     output.warn("Getting the parser model and starting Airflow...")
-    model_folder(settings)
+    if settings.parser == "spacy":
+        model_folder(settings)
     with running_airflow(settings) as airflow, output.progress_bars() as bars:
         run_both_dags(airflow, [path], lambda dag, tasks: _show_tasks(bars, dag, tasks))
 
@@ -119,8 +147,9 @@ def _show_next(folder: Path, question: str) -> None:
     store = f"--store {folder / 'store'}"
     output.say("\nWhat to try next")
     output.say(f"  Ask a question:       {command} ask {shlex.quote(question)} {store}")
-    output.say(f"  See these runs:       {command} up {store} --airflow-home {folder / 'airflow'}")
+    output.say(f"  See these runs:       {command} up --no-nightly {store} --airflow-home {folder / 'airflow'}")
     output.say(f"  Read your own papers: {command} build PATH")
+    output.say(f"  Get 50 from arXiv:    {command} fetch")
 
 
 def _need_airflow() -> None:

@@ -1,12 +1,19 @@
 """Commands that build a knowledge base and question it."""
 
 from dataclasses import asdict
-from typing import Annotated
+from datetime import datetime
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from multivac_ops.cli import output
 from multivac_ops.cli.options import Config, Json, Paths, QuarantineShare, StoreOption, Workers, open_store
+
+if TYPE_CHECKING:
+    from multivac_ops.steps.build import Build
+    from multivac_ops.store.store import Store
+
+NEWEST = 50
 
 
 def build(
@@ -20,11 +27,46 @@ def build(
 ) -> None:
     """Add papers to a store and publish a snapshot, without Airflow."""
     from multivac_ops.steps import build as steps
-    from multivac_ops.steps.commit import check_quarantine
 
     opened = open_store(config, store=store, workers=workers, max_quarantined_share=max_quarantined_share)
     with output.progress_bars() as bars:
         built = steps.build(opened, paths, refit, bars)
+    _report(opened, built, as_json)
+
+
+def fetch(
+    ids: Annotated[list[str] | None, typer.Argument(help="arXiv ids.")] = None,
+    query: Annotated[str | None, typer.Option(help="An arXiv search, in place of the categories and keywords.")] = None,
+    since: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The first day of submission.")] = None,
+    until: Annotated[datetime | None, typer.Option(formats=["%Y-%m-%d"], help="The last day of submission.")] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Only so many of the newest: 50, unless --since is given.")
+    ] = None,
+    bulk: Annotated[bool, typer.Option("--bulk", help="Use arXiv's archives on S3. AWS charges you for them.")] = False,
+    store: StoreOption = None,
+    workers: Workers = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Add papers from arXiv to a store and publish a snapshot. By default, the 50 newest on epidemic modelling."""
+    from multivac_ops.sources.arxiv.connection import Connection
+    from multivac_ops.sources.arxiv.selection import Selection, selected, span
+    from multivac_ops.steps.build import build_from
+
+    days = span(since.date() if since else None, until.date() if until else None)
+    selection = Selection(ids or [], query, *days, limit or (None if ids or since else NEWEST), bulk)
+    opened = open_store(config, store=store, workers=workers)
+    output.warn(f"Asking arXiv, which allows one request in {opened.settings.arxiv_interval_seconds:g} s...")
+    with output.progress_bars() as bars:
+        built = build_from(opened, selected(Connection(opened), selection), progress=bars)
+    if not built.intake.counts.taken:
+        output.warn("No papers on arXiv match.")
+    _report(opened, built, as_json)
+
+
+def _report(opened: "Store", built: "Build", as_json: bool) -> None:
+    from multivac_ops.steps.commit import check_quarantine
+
     papers = built.snapshot.corpus.papers if built.snapshot else 0
     quarantined = list(map(asdict, built.intake.quarantined))
     if as_json:

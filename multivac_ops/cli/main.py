@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from multivac_ops.cli import airflow, knowledge, output, snapshots
+from multivac_ops.cli import airflow, corenlp, knowledge, output, snapshots
 from multivac_ops.errors import MultivacError
 
 app = typer.Typer(
@@ -16,8 +16,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (knowledge.build, knowledge.ask, knowledge.status, airflow.up, airflow.demo):
+for command in (
+    knowledge.build,
+    knowledge.fetch,
+    knowledge.ask,
+    knowledge.status,
+    airflow.up,
+    airflow.demo,
+    corenlp.corenlp,
+):
     app.command()(command)
+app.command("airflow", context_settings={"allow_extra_args": True, "allow_interspersed_args": False})(
+    airflow.run_airflow
+)
 claims = typer.Typer(help="The cause-effect claims in papers.", no_args_is_help=True)
 claims.command("extract")(knowledge.extract_claims)
 app.add_typer(claims, name="claims")

@@ -1,12 +1,10 @@
 """Getting spaCy's English model. Its makers do not publish it on PyPI; conda-forge has it."""
 
-import asyncio
-import tempfile
-from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
 from multivac_ops.errors import MultivacError, UnavailableError
+from multivac_ops.language.conda_forge import unpacked
 from multivac_ops.settings import Settings
 from multivac_ops.store.keys import digest
 
@@ -32,29 +30,8 @@ def model_folder(settings: Settings) -> Path:
     """Fetches the default model on first use."""
     if settings.parser_model:
         return settings.parser_model
-    folder = settings.cache / f"{NAME}-{VERSION}"
-    if not folder.exists():
-        settings.cache.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=settings.cache) as staging:
-            try:
-                asyncio.run(_download(Path(staging), settings.cache / "conda"))
-            except Exception as error:  # rattler's errors share no base class
-                raise UnavailableError(
-                    f"Cannot get the parser model {NAME} from conda-forge ({str(error).splitlines()[0]}). "
-                    "Without a network, set parser_model to a folder that holds it."
-                ) from error
-            with suppress(OSError):  # another process got there first
-                (Path(staging) / "site-packages" / NAME / folder.name).rename(folder)
-    return folder
-
-
-async def _download(destination: Path, index_cache: Path) -> None:
-    from rattler import Client, Gateway, package_streaming
-
-    wanted = f"spacy-model-{NAME} =={VERSION}"
-    found = await Gateway(index_cache).query(["conda-forge"], ["noarch"], [wanted], recursive=False)
-    checksum = bytes.fromhex(SHA256)
-    urls = [record.url for records in found for record in records if record.sha256 == checksum]
-    if not urls:
-        raise LookupError("no package has the expected checksum")
-    await package_streaming.download_and_extract(Client.default_client(), urls[0], destination, checksum)
+    try:
+        package = unpacked(settings.cache, f"spacy-model-{NAME}", VERSION, SHA256)
+    except UnavailableError as error:
+        raise UnavailableError(f"{error}. Without a network, set parser_model to a folder with the model.") from error
+    return package / "site-packages" / NAME / f"{NAME}-{VERSION}"

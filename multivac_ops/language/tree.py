@@ -1,8 +1,8 @@
 """A parsed sentence: a basic Universal Dependencies tree, whichever parser made it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 ROOT = -1
 FINITE = {"VBZ", "VBP", "VBD", "MD"}
@@ -39,6 +39,14 @@ class Prose:
         return "".join(characters)
 
 
-class Parser(Protocol):
-    def parse(self, passages: Sequence[Prose]) -> Iterator[list[Tree]]:
-        """The sentences of each passage, in order."""
+class Analysis(NamedTuple):
+    """What a model makes of a list of words: the same lists as a Tree's."""
+
+    lemmas: list[str]
+    tags: list[str]
+    heads: list[int]
+    relations: list[str]
+
+
+class Model(Protocol):
+    def analyse(self, sentences: Iterable[list[str]]) -> Iterator[Analysis]: ...

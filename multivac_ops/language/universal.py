@@ -1,6 +1,6 @@
 """spaCy's English trees, headed by prepositions and "be", become Universal Dependencies, headed by content words."""
 
-from multivac_ops.language.tree import ROOT, Tree
+from multivac_ops.language.tree import ROOT, Analysis
 from multivac_ops.vocabulary import english
 
 RENAMED = {
@@ -32,7 +32,7 @@ RENAMED = {
 NOMINAL_TAGS = ("NN", "PRP", "CD", "DT", "WP", "WDT", "SYM", "FW", "JJS")
 
 
-def to_universal(tree: Tree) -> None:
+def to_universal(tree: Analysis) -> None:
     """Changes the tree in place."""
     converter = _Converter(tree)
     converter.join_fixed_prepositions()
@@ -45,7 +45,7 @@ def to_universal(tree: Tree) -> None:
 
 
 class _Converter:
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Analysis) -> None:
         self.lemmas, self.tags, self.heads, self.relations = tree.lemmas, tree.tags, tree.heads, tree.relations
         self.words = range(len(tree.heads))
         self.children: dict[int, list[int]] = {index: [] for index in (ROOT, *self.words)}
@@ -95,18 +95,12 @@ class _Converter:
                 continue
             head, relation = self.heads[index], self.relations[index]
             is_clause = self.relations[complement] == "pcomp" and self.tags[complement].startswith("VB")
-            if self._is_agent(index, complement):
+            if relation == "agent":
                 relation = "advcl" if is_clause else "obl:agent"
             elif relation not in {"conj", "ROOT"}:
                 of_noun = head != ROOT and self.tags[head].startswith(NOMINAL_TAGS)
                 relation = ("acl" if of_noun else "advcl") if is_clause else "nmod:" if of_noun else "obl"
             self.promote(complement, relation, "mark" if is_clause else "case")
-
-    def _is_agent(self, preposition: int, complement: int) -> bool:
-        """ "was reduced by masks", but not "was reduced by 40%"."""
-        is_passive = self.lemmas[preposition] == "by" and self.child(self.heads[preposition], "auxpass") is not None
-        is_amount = self.tags[complement] == "CD" or self.lemmas[complement] in english.amounts
-        return (is_passive or self.relations[preposition] == "agent") and not is_amount
 
     def demote_copulas(self) -> None:
         for index in self.words:

@@ -14,7 +14,7 @@ SNAPSHOT = Asset(name="multivac_snapshot", group="multivac")
 def dag_defaults() -> dict[str, Any]:
     settings = load_settings()
     return {
-        "start_date": datetime(2020, 1, 1, tzinfo=UTC),
+        "start_date": datetime(1991, 8, 1, tzinfo=UTC),  # when arXiv began, so that a backfill can reach any paper
         "catchup": False,
         "tags": ["multivac"],
         "default_args": {
@@ -28,6 +28,7 @@ def dag_defaults() -> dict[str, Any]:
     }
 
 
-def nightly_if_configured() -> CronDataIntervalTimetable | None:
-    """A nightly run needs a folder to read. A plain cron string would give it an interval of zero width."""
-    return CronDataIntervalTimetable("0 3 * * *", timezone="UTC") if load_settings().papers else None
+def nightly() -> CronDataIntervalTimetable | None:
+    """Whole days in UTC, so that a backfill's dates are the days of submission. A plain cron string would give
+    intervals of zero width."""
+    return CronDataIntervalTimetable("0 0 * * *", timezone="UTC") if load_settings().nightly else None

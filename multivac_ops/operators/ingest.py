@@ -1,12 +1,11 @@
 """The operators of multivac_ingest."""
 
+from datetime import date
 from importlib import import_module
-from pathlib import Path
 from typing import Any, Literal
 
 from airflow.sdk import Context
 
-from multivac_ops.errors import MultivacError
 from multivac_ops.operators.base import StepOperator, shared_out
 from multivac_ops.store.counts import Counts
 from multivac_ops.store.store import Store
@@ -16,22 +15,17 @@ MOST_TASKS = 512
 
 
 class HarvestOperator(StepOperator):
-    """Returns the batches to work on. The XCom `arrivals` names the list of the run's inputs."""
+    """Returns the batches to work on. The XCom `arrivals` names the list of the run's inputs, and `night` the last
+    day of a nightly harvest."""
 
     def run(self, store: Store, context: Context) -> tuple[Counts, list[list[str]]]:
-        from multivac_ops.sources.folders import find_inputs
+        from multivac_ops.operators.requests import requested_inputs
         from multivac_ops.steps.harvest import harvest
 
-        paths = [Path(path.strip()).expanduser() for path in context["params"]["paths"] or [] if path.strip()]
-        if not paths and store.settings.papers:
-            paths = [store.settings.papers]
-        if not paths:
-            raise MultivacError("Nothing to read: fill in `paths` in the trigger form, or set `papers`.")
-        for path in paths:
-            if not path.is_absolute():
-                raise MultivacError(f"{path} is not an absolute path, and a worker has no current folder to go by.")
-        harvested = harvest(store, find_inputs(paths, store.settings.own_folders()))
+        inputs, night = requested_inputs(store, context)
+        harvested = harvest(store, inputs)
         context["ti"].xcom_push("arrivals", harvested.arrivals)
+        context["ti"].xcom_push("night", night.isoformat() if night else "")
         return harvested.counts, shared_out(harvested.batches, MOST_TASKS)
 
 
@@ -40,7 +34,7 @@ class BatchOperator(StepOperator):
 
     template_fields = ("batches",)
 
-    def __init__(self, *, step: Literal["read", "parse", "extract"], batches: Any, **kwargs: Any) -> None:
+    def __init__(self, *, step: Literal["fetch", "read", "parse", "extract"], batches: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.step = step
         self.batches = batches
@@ -53,16 +47,20 @@ class BatchOperator(StepOperator):
 class CommitOperator(StepOperator):
     """Returns the run's counts."""
 
-    template_fields = ("arrivals",)
+    template_fields = ("arrivals", "night")
 
-    def __init__(self, *, arrivals: Any, **kwargs: Any) -> None:
+    def __init__(self, *, arrivals: Any, night: Any, **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self.arrivals = arrivals
+        self.night = night
 
     def run(self, store: Store, context: Context) -> tuple[Counts, dict[str, int]]:
         from multivac_ops.steps.commit import commit
+        from multivac_ops.steps.nights import finish_night
 
         intake = commit(store, self.arrivals)
+        if self.night:
+            finish_night(store, date.fromisoformat(self.night))
         for paper in intake.quarantined:
             self.log.warning("Quarantined %s: %s", paper.path, paper.reason)
         return intake.counts, vars(intake.counts)

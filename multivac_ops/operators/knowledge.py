@@ -3,6 +3,7 @@
 from typing import Any
 
 from airflow.sdk import Context
+from airflow.sdk.exceptions import AirflowSkipException
 
 from multivac_ops.operators.base import StepOperator, shared_out
 from multivac_ops.store.counts import Counts
@@ -16,6 +17,8 @@ class FitOperator(StepOperator):
         from multivac_ops.steps.knowledge import fit
 
         fitted = fit(store, refit=context["params"]["refit"])
+        if not fitted:
+            raise AirflowSkipException("The corpus has no papers yet.")
         context["ti"].xcom_push("plan", fitted.plan.model_dump(mode="json"))
         # Applying to a batch takes less time than starting a task, so each worker gets one task.
         return fitted.counts, shared_out(fitted.batches, store.settings.workers)

@@ -30,11 +30,29 @@ HEADING = re.compile(
 FORMULA = re.compile(r"\$(?!\s)([^$]{1,200})(?<!\s)\$(?!\d)")
 
 
+# Other names under which exports give the fields.
+FIELDS = {
+    "abstract": "summary, abstract note, abstract text, abstracts",
+    "title": "article title, document title, paper title",
+    "id": "arxiv id, paper id, identifier",
+    "authors": "author",
+    "date": "published, publication date",
+    "url": "link",
+    "licence": "license",
+}
+FIELD_NAMES = {other: name for name, others in FIELDS.items() for other in others.split(", ")}
+
+
+def field_name(written: str) -> str:
+    name = " ".join(re.findall(r"[^\W_]+", written.lower()))
+    return FIELD_NAMES.get(name, name)
+
+
 def read_abstract(content: bytes) -> Document:
     record = _parse(content)
     abstract = _text(record, "abstract")
     if not abstract:
-        raise UnreadableError("the record has no abstract")
+        raise UnreadableError(_text(record, "error") or "the record has no abstract")
     limits.check(len(abstract), limits.ABSTRACT_CHARACTERS, "characters in an abstract")
     writer = DocumentWriter()
 
@@ -47,6 +65,7 @@ def read_abstract(content: bytes) -> Document:
     document = writer.document
     document.source_id, document.doi = _text(record, "id") or _text(record, "doi"), _text(record, "doi")
     document.date, document.url = _text(record, "date"), _text(record, "url")
+    document.licence = _text(record, "licence")
     authors = record.get("authors") or []
     names = authors if isinstance(authors, list) else str(authors).split(";")
     document.authors = [normalise(visible(name)) for name in names if isinstance(name, str) and name.strip()]
@@ -61,7 +80,7 @@ def _parse(content: bytes) -> dict[str, Any]:
         raise UnreadableError(f"not valid JSON: {getattr(error, 'msg', 'it is nested too deeply')}") from error
     if not isinstance(record, dict):
         raise UnreadableError("not a JSON object with an abstract")
-    return {key.strip().lower(): value for key, value in record.items()}
+    return {field_name(key): value for key, value in reversed(record.items()) if value not in (None, "")}
 
 
 def _text(record: dict[str, Any], key: str) -> str | None:

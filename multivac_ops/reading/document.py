@@ -51,6 +51,8 @@ class Document:
     doi: str | None = None
     date: str | None = None
     url: str | None = None
+    licence: str | None = None
+    withdrawn: bool = False
     passages: list[Passage] = field(default_factory=list)
 
 

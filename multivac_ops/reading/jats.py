@@ -14,6 +14,7 @@ from multivac_ops.reading.text import normalise, visible
 Element = etree._Element
 
 MATH = "{http://www.w3.org/1998/Math/MathML}math"
+HREF = "{http://www.w3.org/1999/xlink}href"
 NOT_PROSE = {"ref-list", "object-id", "label", "permissions", "alt-text", "attrib", "kwd-group", "code"}
 # These may stand inside a paragraph without being part of its sentences.
 FLOATS = {"fig", "fig-group", "table-wrap", "table-wrap-group", "boxed-text", "supplementary-material", "fn", "media"}
@@ -64,6 +65,13 @@ class _Reader:
         if (date := meta.find("pub-date[year]")) is not None:
             parts = (date.findtext(part, "").strip() for part in ("year", "month", "day"))
             document.date = "-".join(part.zfill(2) for part in parts if part.isdigit())
+        if (licence := meta.find("permissions/license")) is not None:
+            links = [
+                licence.get(HREF),
+                licence.findtext("{*}license_ref"),
+                *(link.get(HREF) for link in licence.iter("ext-link")),
+            ]
+            document.licence = next(filter(None, links), licence.get("license-type"))
         for abstract in meta.findall("abstract"):
             self._block(abstract, "abstract")
 

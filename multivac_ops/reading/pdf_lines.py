@@ -11,7 +11,7 @@ from statistics import median_high
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from multivac_ops.errors import UnreadableError
+from multivac_ops.errors import DamagedError, UnreadableError
 from multivac_ops.reading import limits
 
 # PDFium marks a hyphen at the end of a line with a character of its own, and gives no line break after it.
@@ -42,7 +42,9 @@ def open_pdf(content: bytes) -> Iterator[pdfium.PdfDocument]:
             yield pdf
     except pdfium.PdfiumError as error:
         locked = "password" in str(error).lower()
-        raise UnreadableError("the PDF needs a password" if locked else "the PDF is damaged or cut short") from error
+        raise (
+            UnreadableError("the PDF needs a password") if locked else DamagedError("the PDF is damaged or cut short")
+        ) from error
 
 
 def read_lines(pdf: pdfium.PdfDocument) -> list[Line]:

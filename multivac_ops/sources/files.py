@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from multivac_ops.errors import UnreadableError
+from multivac_ops.errors import DamagedError, UnreadableError
 from multivac_ops.reading import limits
 
 ARCHIVE_ENDINGS = (".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tar", ".zip", ".gz")
@@ -80,15 +80,14 @@ def unpack(archive: File) -> list[File]:
         for name, content in _members(archive):
             parts = [part for part in name.replace("\\", "/").split("/") if part not in {"", ".", ".."}]
             if parts and not any(map(_is_hidden, parts)):
-                path = archive.path.joinpath(*parts)
-                files.append(File(path, path, partial(_loaded, content)))
+                files.append(in_memory(archive.path.joinpath(*parts), content))
     except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
-        raise UnreadableError(f"the archive is damaged, cut short or locked: {str(error).splitlines()[0]}") from error
+        raise DamagedError(f"the archive is damaged, cut short or locked: {str(error).splitlines()[0]}") from error
     return sorted(files, key=lambda file: file.path)
 
 
-def _loaded(content: bytes, _: int) -> bytes:
-    return content
+def in_memory(path: PurePosixPath, content: bytes) -> File:
+    return File(path, path, lambda _: content)
 
 
 def _members(archive: File) -> Iterator[tuple[str, bytes]]:
@@ -99,6 +98,7 @@ def _members(archive: File) -> Iterator[tuple[str, bytes]]:
             _check(len(entries), sum(entry.file_size for entry in entries))
             yield from ((entry.filename, zipped.read(entry)) for entry in entries)
     elif archive.ending == ".gz" and not tarfile.is_tarfile(packed):
+        packed.seek(0)
         content = gzip.GzipFile(fileobj=packed).read(limits.UNPACKED_BYTES + 1)
         _check(1, len(content))
         yield archive.path.stem, content
@@ -110,6 +110,9 @@ def _members(archive: File) -> Iterator[tuple[str, bytes]]:
                 _check(count, unpacked)
                 if member.isfile() and (stream := tar.extractfile(member)):
                     yield member.name, stream.read()
+            # tarfile takes a cut between two members for the end. Reading on makes the decompressor check.
+            if tar.fileobj:
+                tar.fileobj.read(limits.MEGABYTE)
 
 
 def _check(members: int, unpacked: int) -> None:

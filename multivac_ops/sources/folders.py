@@ -3,24 +3,25 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from multivac_ops.errors import MultivacError, UnreadableError
 from multivac_ops.reading import limits
 from multivac_ops.reading.identity import ARXIV
-from multivac_ops.reading.pdf import is_figure
-from multivac_ops.reading.text import visible
+from multivac_ops.reading.pdf import SENTENCE, is_figure
+from multivac_ops.reading.text import decode, visible
 from multivac_ops.sources.files import ARCHIVE_ENDINGS, File, on_disk, unpack, walk
 from multivac_ops.sources.inputs import Input
 from multivac_ops.sources.latex_papers import LATEX_ENDINGS, LatexFinder, LatexPaper, may_be_latex
 from multivac_ops.sources.lists import LIST_ENDINGS, records
 
-FORMATS = {".pdf": "pdf", ".xml": "jats", ".nxml": "jats"}
+FORMATS = {".pdf": "pdf", ".xml": "jats", ".nxml": "jats", ".txt": "text"}
 # These may well be papers, so they are quarantined. Other files, such as images and code, are passed over.
 UNSUPPORTED = {".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".epub", ".ps", ".rar", ".7z", ".xls"}
-UNSUPPORTED |= {".csv", ".tsv", ".xlsx", ".txt"}
 PAPER_ENDINGS = {*FORMATS, *LIST_ENDINGS, *ARCHIVE_ENDINGS}
-SUPPORTED = "LaTeX, JATS XML, PDF or JSON Lines"
+SUPPORTED = "LaTeX, JATS XML, PDF, plain text, JSON Lines, CSV or xlsx"
+DATA_ENDINGS = {".txt", ".csv", ".tsv", ".xlsx", ".json"}
 NOT_PAPERS = {"readme", "license", "licence", "sources", "00readme", "requirements"}
 INCLUDE_DEPTH = 3
 
@@ -86,12 +87,23 @@ def _in_tree(files: list[File], root: PurePosixPath, depth: int) -> Iterator[Inp
 def _is_paper(file: File, beside: list[LatexPaper]) -> bool:
     if not beside:
         return file.ending in PAPER_ENDINGS | UNSUPPORTED
-    if file.ending not in PAPER_ENDINGS or file.ending == ".json" or any(paper.uses(file) for paper in beside):
+    if file.ending not in PAPER_ENDINGS or any(paper.uses(file) for paper in beside):
         return False
     try:
+        if file.ending in DATA_ENDINGS:
+            return _holds_prose(file)
         return file.ending != ".pdf" or not is_figure(file.read())
     except UnreadableError:
         return True
+
+
+def _holds_prose(file: File) -> bool:
+    """Beside LaTeX, a table or a text file is more often the paper's data than a paper."""
+    with suppress(UnreadableError):
+        if file.ending == ".txt":
+            return len(SENTENCE.findall(decode(file.read()))) > 1
+        return all(b"abstract" in record.lower() for _, record in records(file.ending, file.read())[:1])
+    return False
 
 
 def _in_file(file: File, depth: int) -> Iterator[Input]:
@@ -100,7 +112,7 @@ def _in_file(file: File, depth: int) -> Iterator[Input]:
         if file.ending in FORMATS:
             yield Input(path, name, FORMATS[file.ending], file.read())
         elif file.ending in LIST_ENDINGS:
-            for line, record in records(file.read(limits.LIST_BYTES)):
+            for line, record in records(file.ending, file.read(limits.LIST_BYTES)):
                 yield Input(path, name, "abstract", record, line)
         elif file.ending in ARCHIVE_ENDINGS:
             limits.check(depth + 1, limits.ARCHIVE_DEPTH, "archives inside one another")

@@ -1,20 +1,38 @@
 """A list of abstracts is cut into its records, so that each is a paper of its own."""
 
+import csv
+import io
 import json
-from collections.abc import Iterator
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+
+from python_calamine import CalamineError, CalamineWorkbook
 
 from multivac_ops.errors import UnreadableError
+from multivac_ops.reading import limits
+from multivac_ops.reading.abstracts import field_name
 from multivac_ops.reading.text import decode
 
-LIST_ENDINGS = {".jsonl", ".ndjson", ".json"}
+JSON_ENDINGS = {".jsonl", ".ndjson", ".json"}
+LIST_ENDINGS = JSON_ENDINGS | {".csv", ".tsv", ".xlsx"}
+SEPARATORS = ",;\t|"
+# A title, notes and blank rows may stand above the header.
+HEADER_ROWS = 30
+NO_HEADER = f"no column is headed 'abstract' in the first {HEADER_ROWS} rows"
 
 
-def records(content: bytes) -> list[tuple[int, bytes]]:
-    """Each record as JSON, with its line number."""
-    found = [(line, record.encode(errors="replace")) for line, record in _json_records(decode(content))]
-    if not found:
+def records(ending: str, content: bytes) -> list[tuple[int, bytes]]:
+    """Each record as JSON, with its line or row."""
+    if ending == ".xlsx":
+        found = _workbook_records(content)
+    else:
+        found = _json_records(decode(content)) if ending in JSON_ENDINGS else _csv_records(decode(content))
+    listed = [(line, record.encode(errors="replace")) for line, record in found]
+    if not listed:
         raise UnreadableError("the list has no records")
-    return found
+    return listed
 
 
 def _json_records(text: str) -> Iterator[tuple[int, str]]:
@@ -28,3 +46,76 @@ def _json_records(text: str) -> Iterator[tuple[int, str]]:
         # Not splitlines(): it also breaks at characters that JSON strings may hold.
         lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
         yield from ((number, line.strip()) for number, line in enumerate(lines, 1) if line.strip())
+
+
+def _csv_records(text: str) -> Iterator[tuple[int, str]]:
+    """The separator is the one that sets a column called "abstract" apart."""
+    csv.field_size_limit(limits.LIST_BYTES)
+    opening = text[:100_000].splitlines()[:HEADER_ROWS]
+    headers = [
+        (row, separator)
+        for separator in SEPARATORS
+        for row in csv.reader(opening, delimiter=separator, skipinitialspace=True)
+        if _is_header(row)
+    ]
+    if not headers:
+        raise UnreadableError(NO_HEADER)
+    separator = max(headers, key=lambda header: len(header[0]))[1]
+    # Strict, or an unclosed quote would swallow the papers after it.
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        yield from _table_records(reader)
+    except csv.Error as error:
+        raise UnreadableError(f"a quote is not closed or not doubled, by line {reader.line_num}: {error}") from error
+
+
+def _workbook_records(content: bytes) -> Iterator[tuple[int, str]]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as packed:
+            limits.check(sum(entry.file_size for entry in packed.infolist()), limits.UNPACKED_BYTES, "unpacked bytes")
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheets = [
+            workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in workbook.sheet_names
+        ]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise UnreadableError(f"the workbook is damaged or locked: {error}") from error
+    lists = [rows for rows in sheets if any(map(_is_header, rows[:HEADER_ROWS]))]
+    if not lists:
+        raise UnreadableError(NO_HEADER)
+    for rows in lists:
+        yield from _table_records(rows)
+
+
+def _is_header(row: Sequence[object]) -> bool:
+    return "abstract" in (field_name(str(cell)) for cell in row)
+
+
+def _table_records(rows: Iterable[Sequence[object]]) -> Iterator[tuple[int, str]]:
+    names: list[str] = []
+    for number, row in enumerate(rows, 1):
+        if _is_header(row):
+            names = [field_name(str(cell)) for cell in row]
+            continue
+        cells = [_cell(cell, name) for cell, name in zip(row, [*names, *[""] * len(row)], strict=False)]
+        if not names or not any(cells):
+            continue
+        record = {name: cell for name, cell in reversed(list(zip(names, cells, strict=False))) if name and cell}
+        if any(cells[len(names) :]):
+            # Which cell holds the stray separator cannot be known, and a guess could cut the abstract short.
+            record = {
+                "error": f"the row has {len(cells)} cells and the header {len(names)}: a separator is not quoted",
+                "row": str(cells),
+            }
+        yield number, json.dumps(record, sort_keys=True)
+
+
+def _cell(value: object, name: str) -> str:
+    if isinstance(value, date):
+        return value.isoformat()[:10]
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
+    if name == "id" and (number := re.fullmatch(r"(\d{1,2}(?:0[1-9]|1[0-2]))[.,](\d{1,5})", text)):
+        # A spreadsheet takes an arXiv id for a number and drops its zeros. Since 2015, ids have five digits.
+        month = number[1].zfill(4)
+        return f"{month}.{number[2].ljust(5 if month >= '1501' else 4, '0')}"
+    return text

@@ -1,1 +1,1 @@
-"""A private Airflow on this machine, for `multivac up` and `multivac demo`."""
+"""Servers of our own on this machine: Airflow and CoreNLP."""

@@ -32,7 +32,7 @@ class AirflowClient:
 
     def runs(self, dag: str) -> list[dict[str, Any]]:
         """The latest first."""
-        return list(self.call("GET", f"/dags/{dag}/dagRuns", order_by="-id")["dag_runs"])
+        return list(self.call("GET", f"/dags/{dag}/dagRuns", order_by="-id", limit=100)["dag_runs"])
 
     def state(self, dag: str, run: str) -> str:
         return str(self.call("GET", f"/dags/{dag}/dagRuns/{run}")["state"])

@@ -3,11 +3,12 @@
 import json
 import os
 import secrets
+import shutil
 from pathlib import Path
 
-from multivac_ops.settings import CPU_POOL, Settings
+from multivac_ops.settings import ARXIV_POOL, CPU_POOL, Settings
+from multivac_ops.standalone.ports import HOST
 
-HOST = "127.0.0.1"
 USER = "admin"
 
 
@@ -25,6 +26,8 @@ class Home:
         self.logs = self.folder / "logs"
         self.logs.mkdir(parents=True, exist_ok=True)
         self.folder.chmod(0o700)  # it holds the password and the signing keys
+        (self.folder / "config").mkdir(exist_ok=True)
+        shutil.copy(Path(__file__).with_name("airflow_local_settings.py"), self.folder / "config")
         self.password = self._secrets("passwords.json", USER)[USER]
 
     def environment(self) -> dict[str, str]:
@@ -32,8 +35,8 @@ class Home:
         the settings of another Airflow in the same shell cannot leak in."""
         keys = self._secrets("keys.json", "jwt", "api")
         tuning = {
-            "CORE__PARALLELISM": str(self.settings.workers + 1),
-            "CORE__MAX_ACTIVE_TASKS_PER_DAG": str(self.settings.workers + 1),
+            "CORE__PARALLELISM": str(sum(self.pools().values()) + 1),
+            "CORE__MAX_ACTIVE_TASKS_PER_DAG": str(sum(self.pools().values()) + 1),
             "SCHEDULER__SCHEDULER_IDLE_SLEEP_TIME": "0.5",
             "DAG_PROCESSOR__PARSING_PROCESSES": "1",
             "DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL": "600",
@@ -49,8 +52,8 @@ class Home:
             "CORE__SIMPLE_AUTH_MANAGER_ALL_ADMINS": "False",
             "CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(self.folder / "passwords.json"),
             "CORE__EXECUTION_API_SERVER_URL": f"{self.url}/execution/",
-            "DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{self.folder / 'airflow.db'}",
-            "DATABASE__SQL_ALCHEMY_CONN_ASYNC": f"sqlite+aiosqlite:///{self.folder / 'airflow.db'}",
+            "DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{self.folder / 'airflow.db'}?timeout=60",
+            "DATABASE__SQL_ALCHEMY_CONN_ASYNC": f"sqlite+aiosqlite:///{self.folder / 'airflow.db'}?timeout=60",
             "LOGGING__BASE_LOG_FOLDER": str(self.logs),
             "API__HOST": HOST,
             "API__PORT": str(self.settings.port),
@@ -69,7 +72,7 @@ class Home:
         )
 
     def pools(self) -> dict[str, int]:
-        return {CPU_POOL: self.settings.workers}
+        return {CPU_POOL: self.settings.workers, ARXIV_POOL: 2}
 
     def _secrets(self, file: str, *names: str) -> dict[str, str]:
         """Made on first use, and the same from then on."""

@@ -1,9 +1,7 @@
 """Starting and stopping Airflow. `airflow standalone` will not do: its log servers listen on every interface."""
 
 import fcntl
-import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -16,7 +14,8 @@ import psutil
 from multivac_ops.errors import MultivacError, UnavailableError
 from multivac_ops.settings import Settings
 from multivac_ops.standalone.client import AirflowClient
-from multivac_ops.standalone.home import HOST, USER, Home, shipped
+from multivac_ops.standalone.home import USER, Home, shipped
+from multivac_ops.standalone.ports import check_port
 
 COMPONENTS = {"api-server": [], "scheduler": ["--skip-serve-logs"], "dag-processor": []}
 START_SECONDS = 300
@@ -100,13 +99,7 @@ def running_airflow(settings: Settings) -> Iterator[Airflow]:
             fcntl.flock(stack.enter_context((home.folder / "lock").open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError as error:
             raise MultivacError(f"Airflow is already running from {home.folder}.") from error
-        try:
-            socket.create_server((HOST, settings.port)).close()
-        except OSError as error:
-            cause = os.strerror(error.errno or 0)
-            raise MultivacError(
-                f"Cannot listen on port {settings.port}: {cause}. Choose another with --port."
-            ) from error
+        check_port(settings.port, "Choose another with --port.")
         stop_signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
         for number in stop_signals:
             stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
@@ -118,11 +111,6 @@ def running_airflow(settings: Settings) -> Iterator[Airflow]:
             for number in stop_signals:
                 signal.signal(number, signal.SIG_IGN)
             airflow.stop()
-
-
-def free_port() -> int:
-    with socket.create_server((HOST, 0)) as server:
-        return int(server.getsockname()[1])
 
 
 def _is_alive(process: psutil.Process) -> bool:

@@ -1,17 +1,20 @@
 """Both DAGs' steps, one after another, without a scheduler."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from multivac_ops.sources.folders import find_inputs
+from multivac_ops.sources.inputs import Input
 from multivac_ops.steps.commit import Intake, commit
 from multivac_ops.steps.extract import extract
+from multivac_ops.steps.fetch import fetch
 from multivac_ops.steps.harvest import harvest
 from multivac_ops.steps.knowledge import apply, fit, publish
 from multivac_ops.steps.parse import parse
 from multivac_ops.steps.read import read
+from multivac_ops.steps.versions import LISTING
 from multivac_ops.steps.workers import run_steps
 from multivac_ops.store.counts import Counts
 from multivac_ops.store.manifests import Snapshot
@@ -29,6 +32,10 @@ class Build:
 
 
 def build(store: Store, paths: Sequence[Path], refit: bool = False, progress: Progress | None = None) -> Build:
+    return build_from(store, find_inputs(paths, store.settings.own_folders()), refit, progress)
+
+
+def build_from(store: Store, inputs: Iterable[Input], refit: bool = False, progress: Progress | None = None) -> Build:
     """The caller decides whether too many papers were quarantined, with `check_quarantine`."""
     totals: dict[str, Counts] = defaultdict(Counts)
     done: dict[str, int] = defaultdict(int)
@@ -39,8 +46,12 @@ def build(store: Store, paths: Sequence[Path], refit: bool = False, progress: Pr
         if progress:
             progress(step, done[step], parts, totals[step])
 
-    harvested = harvest(store, find_inputs(paths, store.settings.own_folders()))
+    harvested = harvest(store, inputs)
     report("harvest", 1, harvested.counts)
+    listings = [batch for batch in harvested.batches if batch.startswith(LISTING)]
+    for batch in listings:
+        report("fetch", len(listings))
+        report("fetch", len(listings), fetch(store, batch))
     batch_steps = (read, parse, extract)
     for step in batch_steps:
         report(step.__name__, len(harvested.batches))
@@ -48,10 +59,8 @@ def build(store: Store, paths: Sequence[Path], refit: bool = False, progress: Pr
         report(finished.__name__, len(harvested.batches), counts)
     intake = commit(store, harvested.arrivals)
     report("commit", 1, intake.counts)
-    if not (revision := store.revisions.latest()) or not revision.corpus.papers:
+    if not (fitted := fit(store, refit)):
         return Build(None, intake, dict(totals))
-
-    fitted = fit(store, refit)
     report("fit", 1, fitted.counts)
     report("apply", len(fitted.batches))
     for batch in fitted.batches:

@@ -23,7 +23,7 @@ class Quarantined:
 
 @dataclass(frozen=True)
 class Intake:
-    """What became of a run's inputs. `made` counts the live ones; `skipped`, copies and older versions."""
+    """What became of the inputs. `made` counts the live ones; `skipped`, copies, older versions and withdrawals."""
 
     counts: Counts
     quarantined: list[Quarantined]

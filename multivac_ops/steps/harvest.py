@@ -5,18 +5,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from multivac_ops.sources.inputs import Input
-from multivac_ops.steps.versions import shards_of
+from multivac_ops.steps.versions import LISTING, shards_of
 from multivac_ops.store.counts import Counts
 from multivac_ops.store.keys import shard_name
 from multivac_ops.store.shards import Row, make_once, read_rows
-from multivac_ops.store.store import Store, raw_key
+from multivac_ops.store.store import Store
 
 # Batches are sized by their likely characters of prose: enough to be worth starting a task, few enough to share out.
-SMALLEST_BATCH = 100_000
+SMALLEST_BATCH = 300_000
 LARGEST_BATCH = 1_500_000
 BATCHES_WANTED = 12
 PROSE_PER_BYTE = {"abstract": 0.8, "latex": 0.6, "jats": 0.3}
-PROSE_PER_PDF = 50_000  # its size says more about its figures than its text
+PROSE_PER_PAPER = {"pdf": 50_000, "arxiv": 50_000}  # a PDF's size says more about its figures than its text
 
 
 @dataclass(frozen=True)
@@ -26,21 +26,29 @@ class Harvest:
     counts: Counts
 
 
+@dataclass(frozen=True)
+class _Pending:
+    row: Row
+    prose: float
+    group: str | None
+
+
 def harvest(store: Store, inputs: Iterable[Input]) -> Harvest:
     """Papers that the corpus has are skipped. Its batches come back as work only if a step has changed since."""
     revision = store.revisions.latest()
     catalog = read_rows(store, revision.corpus.catalog, "catalog", ["digest", "batch"]) if revision else []
     batch_of = {row["digest"]: row["batch"] for row in catalog}
     arrivals: list[Row] = []
-    new: dict[str, tuple[Row, float]] = {}
+    new: dict[str, _Pending] = {}
     for found in inputs:
         arrivals.append({"digest": found.digest, "path": found.path, "line": found.line})
         if found.digest not in batch_of and found.digest not in new:
-            new[found.digest] = _keep(store, found), _prose(found)
+            new[found.digest] = _Pending(_keep(store, found), _prose(found), found.group)
 
     batches = []
     for rows in _in_batches(list(new.values())):
-        batches.append(write_rows(store, "batch", "inputs", rows))
+        is_listing = any(row["format"] == "arxiv" for row in rows)
+        batches.append(write_rows(store, LISTING if is_listing else "batch", "inputs", rows))
         batch_of |= {row["digest"]: batches[-1] for row in rows}
     if revision:
         batches += [
@@ -58,33 +66,26 @@ def write_rows(store: Store, step: str, table: str, rows: list[Row]) -> str:
 
 
 def _keep(store: Store, found: Input) -> Row:
-    # Thousands of records would be thousands of tiny files, so they are kept in their batch.
-    is_record = found.format == "abstract"
-    if not is_record and not found.problem:
-        store.blobs.write(raw_key(found.digest), found.content)
-    record = found.content.decode() if is_record else None
-    return {
-        "digest": found.digest,
-        "name": found.name,
-        "format": found.format,
-        "record": record,
-        "problem": found.problem,
-    }
+    row = {"digest": found.digest, "name": found.name, "format": found.format, "problem": found.problem}
+    if found.format in {"abstract", "arxiv"}:
+        # Thousands of records would be thousands of tiny files, so they are kept in their batch.
+        return row | {"record": found.content.decode()}
+    return row if found.problem else row | {"raw": store.keep_raw(found.content)}
 
 
 def _prose(found: Input) -> float:
-    return PROSE_PER_PDF if found.format == "pdf" else len(found.content) * PROSE_PER_BYTE.get(found.format, 0)
+    return PROSE_PER_PAPER.get(found.format) or len(found.content) * PROSE_PER_BYTE.get(found.format, 1)
 
 
-def _in_batches(sized: list[tuple[Row, float]]) -> Iterator[list[Row]]:
-    limit = min(max(sum(size for _, size in sized) / BATCHES_WANTED, SMALLEST_BATCH), LARGEST_BATCH)
-    batch: list[Row] = []
+def _in_batches(pending: list[_Pending]) -> Iterator[list[Row]]:
+    limit = min(max(sum(item.prose for item in pending) / BATCHES_WANTED, SMALLEST_BATCH), LARGEST_BATCH)
+    batch: list[_Pending] = []
     filled = 0.0
-    for row, size in sized:
-        batch.append(row)
-        filled += size
-        if filled >= limit:
-            yield batch
+    for item in pending:
+        if filled >= limit and not (item.group and item.group == batch[-1].group):
+            yield [done.row for done in batch]
             batch, filled = [], 0
+        batch.append(item)
+        filled += item.prose
     if batch:
-        yield batch
+        yield [done.row for done in batch]

@@ -29,11 +29,12 @@ class Fitted:
     counts: Counts
 
 
-def fit(store: Store, refit: bool = False) -> Fitted:
-    revision = store.revisions.latest()
-    if not revision or not revision.corpus.papers:
-        raise MultivacError(f"The store {store.address} has no papers yet. Ingest some first.")
-    corpus, snapshot = revision.corpus, store.snapshots.latest()
+def fit(store: Store, refit: bool = False) -> Fitted | None:
+    """None while there has never been a paper to publish."""
+    revision, snapshot = store.revisions.latest(), store.snapshots.latest()
+    if not revision or not (revision.corpus.papers or snapshot):
+        return None
+    corpus = revision.corpus
     chosen = snapshot.fit if snapshot else None
     counts = Counts(taken=corpus.papers, skipped=corpus.papers)
     if not chosen or refit or _is_due(chosen, corpus, store.settings):

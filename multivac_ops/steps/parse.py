@@ -2,9 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from multivac_ops.language.spacy_model import model_folder
-from multivac_ops.language.tree import Parser, Prose
-from multivac_ops.settings import Settings
+from multivac_ops.language.choice import load_parser
+from multivac_ops.language.tree import Prose
 from multivac_ops.steps.versions import shards_of
 from multivac_ops.store.counts import Counts
 from multivac_ops.store.shards import Tables, make_once, read_rows
@@ -16,13 +15,6 @@ NOT_SENTENCES = {"heading", "table"}
 def parse(store: Store, batch: str) -> Counts:
     shards = shards_of(batch, store.settings)
     return make_once(store, shards["parse"], lambda: _parse(store, batch, shards["read"]))
-
-
-def load_parser(settings: Settings) -> Parser:
-    # spaCy takes a second to import, which a run with nothing to parse should not pay.
-    from multivac_ops.language.spacy_parser import load_spacy_parser
-
-    return load_spacy_parser(model_folder(settings))
 
 
 def _parse(store: Store, batch: str, read: str) -> tuple[Tables, Counts]:

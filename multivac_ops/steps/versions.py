@@ -2,9 +2,11 @@
 redoes that step and those after it, and nothing else."""
 
 from multivac_ops import vocabulary
-from multivac_ops.language.spacy_model import model_version
+from multivac_ops.language.choice import parser_version
 from multivac_ops.settings import Settings
 from multivac_ops.store.keys import shard_name
+
+LISTING = "listing"  # a batch of papers that are yet to be fetched
 
 READ = "1"
 PARSE = "1"
@@ -24,6 +26,8 @@ def fit_version() -> str:
 
 def shards_of(batch: str, settings: Settings) -> dict[str, str]:
     """Step -> the shard that it makes of this batch."""
-    read = shard_name("read", READ, batch)
-    parse = shard_name("parse", PARSE, model_version(settings), read)
-    return {"read": read, "parse": parse, "extract": shard_name("extract", extract_version(), parse)}
+    # Papers from a folder have their bytes already.
+    fetch = shard_name("fetch", batch) if batch.startswith(f"{LISTING}/") else batch
+    read = shard_name("read", READ, fetch)
+    parse = shard_name("parse", PARSE, parser_version(settings), read)
+    return {"fetch": fetch, "read": read, "parse": parse, "extract": shard_name("extract", extract_version(), parse)}

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-# Of two inputs for one version of a paper, the fuller one is live.
-FULLNESS = {"abstract": 0, "pdf": 1, "jats": 2, "latex": 3}
+# Of two inputs for one version of a paper, the fuller one is live. A withdrawal outranks them all.
+WITHDRAWAL = "withdrawal"
+FULLNESS = {"abstract": 0, "text": 1, "pdf": 2, "jats": 3, "latex": 4, WITHDRAWAL: 5}
 # Shorter titles, such as "Supplementary material", are shared by unrelated papers.
 MIN_TITLE_WORDS = 5
 HASHED_ID = re.compile(r"@[0-9a-f]{12}$")
@@ -25,7 +26,7 @@ class Entry:
     format: str = ""
     title: str = ""
     doi: str | None = None
-    status: str = ""  # live, superseded or quarantined
+    status: str = ""  # live, superseded, withdrawn or quarantined
     reason: str | None = None
     study: str | None = None
 
@@ -55,11 +56,14 @@ def settle(entries: list[Entry]) -> list[Entry]:
             reasons[entry.digest] = f"the id {entry.paper} is also the id of another paper, {rival.title!r}"
         elif not rival or entry.rank >= rival.rank:
             live[entry.paper] = entry
-    studies = _studies(_without_edited(list(live.values())))
+    latest = _without_edited(list(live.values()))
+    studies = _studies([entry for entry in latest if entry.format != WITHDRAWAL])
+    statuses = {entry.digest: "live" if entry.digest in studies else "withdrawn" for entry in latest}
+    statuses |= dict.fromkeys(reasons, "quarantined")
     return [
         replace(
             entry,
-            status="quarantined" if entry.digest in reasons else "live" if entry.digest in studies else "superseded",
+            status=statuses.get(entry.digest, "superseded"),
             reason=reasons.get(entry.digest),
             study=studies.get(entry.digest),
         )

@@ -1,9 +1,9 @@
-"""The only things in a store that change: two numbered histories of small JSON manifests."""
+"""The only things in a store that change: numbered histories of small JSON manifests."""
 
 import json
 import re
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -44,6 +44,12 @@ class Revision(Manifest):
     """The corpus as an ingest run left it. Questions do not see it until a snapshot publishes it."""
 
     corpus: Corpus
+
+
+class Night(Manifest):
+    """The first day whose changes on arXiv are not all in the corpus."""
+
+    since: date
 
 
 class Fit(Record):

@@ -6,6 +6,9 @@ from multivac_ops.store.catalog import located
 from multivac_ops.store.queries import CorpusTables
 from multivac_ops.store.store import Store
 
+BY_FORMAT = """SELECT format, count(*) AS papers FROM catalog WHERE status IN ('live', 'withdrawn')
+               GROUP BY format ORDER BY format"""
+
 
 def store_status(store: Store) -> dict[str, Any]:
     """The latest revision, which may be ahead of the snapshot that answers questions."""
@@ -18,6 +21,7 @@ def store_status(store: Store) -> dict[str, Any]:
         "store": store.address,
         "papers": revision.corpus.papers,
         "studies": tables.rows("SELECT count(DISTINCT study) AS studies FROM catalog")[0]["studies"],
+        "formats": {row["format"]: row["papers"] for row in tables.rows(BY_FORMAT)},
         "snapshot": snapshot and snapshot.number,
         "published": bool(snapshot and snapshot.corpus == revision.corpus),
         "quarantined": [{"path": row["path"], "reason": located(row["reason"], row["line"])} for row in quarantined],

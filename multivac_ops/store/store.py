@@ -5,11 +5,12 @@ from pathlib import Path
 from multivac_ops.errors import MultivacError
 from multivac_ops.settings import Settings
 from multivac_ops.store.blobs import Blobs, FolderBlobs
-from multivac_ops.store.manifests import History, Revision, Snapshot
+from multivac_ops.store.keys import digest
+from multivac_ops.store.manifests import History, Night, Revision, Snapshot
 
 
-def raw_key(digest: str) -> str:
-    return f"raw/{digest}"
+def raw_key(name: str) -> str:
+    return f"raw/{name}"
 
 
 def table_key(shard: str, table: str) -> str:
@@ -29,6 +30,7 @@ class Store:
         self.blobs = _open_blobs(settings)
         self.revisions = History(self.blobs, "revisions", Revision)
         self.snapshots = History(self.blobs, "snapshots", Snapshot)
+        self.nights = History(self.blobs, "nights", Night)
 
     def current_snapshot(self) -> Snapshot:
         if snapshot := self.snapshots.latest():
@@ -37,6 +39,11 @@ class Store:
 
     def not_built(self) -> MultivacError:
         return MultivacError(f"The store {self.address} has not been built. Run `multivac build PATH` on it first.")
+
+    def keep_raw(self, content: bytes) -> str:
+        name = digest(content)
+        self.blobs.write(raw_key(name), content)
+        return name
 
     def is_finished(self, shard: str) -> bool:
         return self.blobs.modified(marker_key(shard)) is not None

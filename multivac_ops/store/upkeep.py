@@ -75,8 +75,11 @@ def _delete_shards(store: Store, needed: set[str], cutoff: datetime) -> int:
 
 
 def _delete_loose_files(store: Store, cutoff: datetime) -> int:
-    batches = {match[1] for key in store.blobs.list("shards/batch") if (match := SHARD_FILE.fullmatch(key))}
-    needed = {row["digest"] for batch in batches for row in read_rows(store, batch, "inputs", ["digest"])}
+    tables = [
+        key for folder in ("batch", "fetch") for key in store.blobs.list(f"shards/{folder}") if key.endswith(".parquet")
+    ]
+    shards = [match[1] for key in tables if (match := SHARD_FILE.fullmatch(key))]
+    needed = {row["raw"] for shard in shards for row in read_rows(store, shard, "inputs", ["raw"])}
     unused = [
         key
         for key, modified in (store.blobs.list("raw") | store.blobs.list("staging")).items()

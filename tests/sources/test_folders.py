@@ -1,7 +1,5 @@
 import gzip
-import io
 import os
-import tarfile
 import zipfile
 
 import pytest
@@ -11,7 +9,7 @@ from multivac_ops.errors import MultivacError
 from multivac_ops.reading import limits
 from multivac_ops.reading.latex.bundle import unpack
 from multivac_ops.sources.folders import find_inputs
-from tests.support import SAMPLE, jats, latex, write_files
+from tests.support import SAMPLE, jats, latex, tar, write_files
 
 PAPER = latex(r"\input{intro}")
 PDF = (SAMPLE / "fictional-wells.pdf").read_bytes()
@@ -33,16 +31,6 @@ def figure():
     pdf.add_page()
     pdf.line(0, 0, 9, 9)
     return bytes(pdf.output())
-
-
-def tar(files):
-    packed = io.BytesIO()
-    with tarfile.open(fileobj=packed, mode="w:gz") as archive:
-        for name, text in files.items():
-            member = tarfile.TarInfo(name)
-            member.size = len(text)
-            archive.addfile(member, io.BytesIO(text.encode()))
-    return packed.getvalue()
 
 
 def test_a_latex_folder_is_one_paper_with_its_figures_and_its_compiled_pdf(tmp_path):

@@ -2,44 +2,22 @@
 
 import re
 import signal
-import subprocess
 import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import httpx
 import psutil
 import pytest
 
 from multivac_ops.errors import MultivacError
-from multivac_ops.standalone.client import AirflowClient
 from multivac_ops.standalone.runs import INGEST, KNOWLEDGE, run_both_dags, wait_for
-from multivac_ops.standalone.server import free_port
-from tests.support import SAMPLE, all_tables, command, multivac, open_store, write_abstracts, write_files
+from tests.support import SAMPLE, all_tables, multivac, running_up, write_abstracts, write_files
 
 
 @pytest.fixture(scope="module")
 def up(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("up")
-    (folder / "multivac.toml").write_text("retry_delay_seconds = 1\nworkers = 2\n")
-    port = free_port()
-    process = psutil.Popen(command("up", "--port", port), cwd=folder, stdout=subprocess.PIPE, text=True)
-    try:
-        printed = "".join(process.stdout.readline() for _ in range(6))
-        url, user, password = re.search(r"ready at (\S+)\s+Login: +(\S+)\s+Password: (\S+)", printed).groups()
-        yield SimpleNamespace(
-            process=process,
-            folder=folder,
-            port=port,
-            url=url,
-            client=AirflowClient(url, user, password),
-            store=open_store(folder / "multivac-data/store"),
-            check=lambda: None,
-        )
-    finally:
-        if process.poll() is None:
-            process.terminate()
-        process.communicate(timeout=60)
+    with running_up(tmp_path_factory.mktemp("up"), "--no-nightly") as running:
+        yield running
 
 
 def last_run(up, dag):
@@ -63,7 +41,7 @@ def test_the_dags_give_the_tables_of_a_build_and_log_their_counts(up, sample_sto
     (_, ingest), (run, knowledge) = last_run(up, INGEST), last_run(up, KNOWLEDGE)
     assert run["run_type"] == "asset_triggered"
     for task in (ingest | knowledge).values():
-        assert re.search(r"Counts: in=\d+ out=\d+ skipped=0 quarantined=0", logged(up, task))
+        assert re.search(r"Counts: in=[1-9]\d* out=\d+ skipped=\d+ quarantined=0", logged(up, task))
 
 
 def test_clearing_a_step_is_safe(up):

@@ -58,8 +58,9 @@ def test_dying_before_each_write_in_turn(first, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_killed_build_leaves_no_workers_and_resumes(first, tmp_path, how):
+    # The padding makes for several batches without much to parse.
     texts = [
-        f"Measure {number} reduced the number of cases in the town by a large amount. " * 12 for number in range(400)
+        {"id": number, "abstract": f"Measure {number} reduced cases.", "padding": "x" * 4000} for number in range(500)
     ]
     more = write_abstracts(tmp_path / "more.jsonl", *texts)
     store, before = copy_of(first, tmp_path / "killed"), all_tables(first)

@@ -41,6 +41,12 @@ def mark_formula_source(writer: DocumentWriter, source: str, display: bool = Fal
     return writer.mark(Formula("latex", source, display), plain_formula(tokens))
 
 
+def plain_text(source: str) -> str:
+    """For a name or a title in LaTeX."""
+    reader = _Reader(DocumentWriter())
+    return reader.writer.plain(reader._text(tokenize(source.replace("%", ""))))
+
+
 def _check_depth(tokens: list[str]) -> None:
     depth = deepest = 0
     for token in tokens:

@@ -7,6 +7,7 @@ from typing import Any
 
 from multivac_ops.errors import UnreadableError
 from multivac_ops.reading import limits
+from multivac_ops.reading.dates import iso_date
 from multivac_ops.reading.document import Document, DocumentWriter
 from multivac_ops.reading.latex.prose import mark_formula_source
 from multivac_ops.reading.text import normalise, visible
@@ -64,7 +65,7 @@ def read_abstract(content: bytes) -> Document:
         writer.add("abstract", marked(part))
     document = writer.document
     document.source_id, document.doi = _text(record, "id") or _text(record, "doi"), _text(record, "doi")
-    document.date, document.url = _text(record, "date"), _text(record, "url")
+    document.date, document.url = iso_date(_text(record, "date") or _text(record, "year") or ""), _text(record, "url")
     document.licence = _text(record, "licence")
     authors = record.get("authors") or []
     names = authors if isinstance(authors, list) else str(authors).split(";")

@@ -5,7 +5,9 @@ import unicodedata
 
 from bs4 import UnicodeDammit
 
-INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u2060-\u2064\ud800-\udfff\ufeff\ufffe\uffff]")
+INVISIBLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u2060-\u2064\ud800-\udfff\ufeff\ufffe\uffff]"
+)
 LIGATURE = re.compile("[\ufb00-\ufb06]")
 
 

@@ -62,9 +62,9 @@ def _in_tree(files: list[File], root: PurePosixPath, depth: int) -> Iterator[Inp
     shared = set()
     orphans: dict[PurePosixPath, File] = {}
     for file in files:
-        beside = [paper for folder in file.path.parents for paper in papers.get(folder, [])]
         if file.path in used or file.path.stem.lower() in NOT_PAPERS:
             continue
+        beside = [paper for folder in file.path.parents for paper in papers.get(folder, [])]
         if file.ending in LATEX_ENDINGS:
             if file.path in finder.problems:
                 yield _problem(file.path, finder.problems[file.path])

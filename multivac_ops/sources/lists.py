@@ -13,10 +13,13 @@ from python_calamine import CalamineError, CalamineWorkbook
 from multivac_ops.errors import UnreadableError
 from multivac_ops.reading import limits
 from multivac_ops.reading.abstracts import field_name
+from multivac_ops.reading.dates import SLASHED
 from multivac_ops.reading.text import decode
 
 JSON_ENDINGS = {".jsonl", ".ndjson", ".json"}
 LIST_ENDINGS = JSON_ENDINGS | {".csv", ".tsv", ".xlsx"}
+SLASHED_DATE = re.compile(rf'("(?:date|Date|DATE)": *"){SLASHED.pattern}')
+NOT_A_RECORD = ("#", "//", "```")
 SEPARATORS = ",;\t|"
 # A title, notes and blank rows may stand above the header.
 HEADER_ROWS = 30
@@ -29,10 +32,20 @@ def records(ending: str, content: bytes) -> list[tuple[int, bytes]]:
         found = _workbook_records(content)
     else:
         found = _json_records(decode(content)) if ending in JSON_ENDINGS else _csv_records(decode(content))
-    listed = [(line, record.encode(errors="replace")) for line, record in found]
+    listed = [(line, record.encode(errors="replace")) for line, record in _with_plain_dates(list(found))]
     if not listed:
         raise UnreadableError("the list has no records")
     return listed
+
+
+def _with_plain_dates(found: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """One 31/01/2020 in a list shows what its 01/02/2020 means."""
+    dates = [match for _, record in found if (match := SLASHED_DATE.search(record))]
+    day_first, month_first = (any(int(match[part]) > 12 for match in dates) for part in (2, 3))
+    if day_first == month_first:
+        return found
+    plain = r"\1\4-\3-\2" if day_first else r"\1\4-\2-\3"
+    return [(line, SLASHED_DATE.sub(plain, record)) for line, record in found]
 
 
 def _json_records(text: str) -> Iterator[tuple[int, str]]:
@@ -44,8 +57,10 @@ def _json_records(text: str) -> Iterator[tuple[int, str]]:
         yield from enumerate(map(json.dumps, whole if isinstance(whole, list) else [whole]), 1)
     else:
         # Not splitlines(): it also breaks at characters that JSON strings may hold.
-        lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        yield from ((number, line.strip()) for number, line in enumerate(lines, 1) if line.strip())
+        lines = map(str.strip, re.split(r"\r\n?|\n", text) if "\r" in text else text.split("\n"))
+        yield from (
+            (number, line) for number, line in enumerate(lines, 1) if line and not line.startswith(NOT_A_RECORD)
+        )
 
 
 def _csv_records(text: str) -> Iterator[tuple[int, str]]:
@@ -98,7 +113,7 @@ def _table_records(rows: Iterable[Sequence[object]]) -> Iterator[tuple[int, str]
             names = [field_name(str(cell)) for cell in row]
             continue
         cells = [_cell(cell, name) for cell, name in zip(row, [*names, *[""] * len(row)], strict=False)]
-        if not names or not any(cells):
+        if not names or not any(cells) or (not any(cells[1:]) and cells[0].startswith(NOT_A_RECORD)):
             continue
         record = {name: cell for name, cell in reversed(list(zip(names, cells, strict=False))) if name and cell}
         if any(cells[len(names) :]):

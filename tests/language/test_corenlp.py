@@ -1,6 +1,7 @@
 """Against the real server, started by `multivac corenlp`."""
 
 import os
+import shutil
 import signal
 import subprocess
 import threading
@@ -23,6 +24,10 @@ from multivac_ops.standalone.ports import free_port
 from multivac_ops.steps.build import build
 from multivac_ops.store.queries import KnowledgeBase
 from tests.support import SAMPLE, SAMPLE_PAPERS, command, open_store
+
+pytestmark = pytest.mark.skipif(
+    not (shutil.which("javac") and shutil.which("mvn")), reason="CoreNLP needs a JDK and Maven"
+)
 
 
 @pytest.fixture(scope="module")

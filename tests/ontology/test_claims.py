@@ -34,6 +34,7 @@ def claims(graph_of):
         ),
         ("Masks reduced infection but not mortality.", "Masks decreases infection; Masks none mortality"),
         ("Masks reduced infection but did not reduce mortality.", "Masks decreases infection; Masks none mortality"),
+        ("Masks don’t reduce infection.", "Masks none infection"),
         ("Neither masks nor gloves reduced infection.", "masks none infection; gloves none infection"),
         ("Vaccination failed to reduce transmission.", "Vaccination none transmission"),
         ("There is no evidence that masks increase infection.", "masks none infection"),

@@ -92,3 +92,18 @@ def test_an_ambiguous_list_says_why(ending, content, reason):
 def test_any_cells_survive_any_separator(abstracts, separator):
     content = as_csv([["id", "abstract"], *enumerate(abstracts)], delimiter=separator)
     assert [json.loads(record)["abstract"] for _, record in records(".csv", content)] == abstracts
+
+
+@pytest.mark.parametrize(
+    ("written", "dates"),
+    [
+        (["31/01/2020", "01/02/2020"], ["2020-01-31", "2020-02-01"]),
+        (["1/31/2020", "1/2/2020"], ["2020-01-31", "2020-01-02"]),
+        (["01/02/2020", "03/03/2020"], ["2020", "2020-03-03"]),
+        (["01.02.2020", "2020/02/01", "1 Feb 2020", "43862", "2020-02-01T10:00:00Z"], ["2020-02-01"] * 5),
+        (["2020", "2020-02", "Feb 2020", "soon", ""], ["2020", "2020-02", "2020-02", None, None]),
+    ],
+)
+def test_dates_are_as_precise_as_they_are_certain(written, dates):
+    content = as_csv([["abstract", "date"], *(["Text.", day] for day in written)])
+    assert [document.date for document in documents(".csv", content)] == dates

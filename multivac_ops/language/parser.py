@@ -35,7 +35,7 @@ class Parser:
         counts = []
         sentences: list[tuple[Tree, list[str]]] = []
         for passage in passages:
-            masked = UNBROKEN.sub(lambda run: "X" * len(run[0]), passage.masked())
+            masked = UNBROKEN.sub(lambda run: "X" * len(run[0]), _straight(passage.masked()))
             spans = list(split_sentences(masked))
             counts.append(len(spans))
             sentences += (self._tokenize(passage.text[start:end], masked[start:end]) for start, end in spans)
@@ -49,7 +49,7 @@ class Parser:
         self._fill([(tree, seen) for tree, words in sentences if (seen := with_missed_verb(tree, words))])
         for tree, words in sentences:
             for index, word in enumerate(words):
-                if word != tree.word(index):
+                if word != _straight(tree.word(index)):
                     tree.lemmas[index], tree.tags[index] = tree.word(index), "NN"
             _mark_agents(tree)
 
@@ -65,7 +65,7 @@ class Parser:
             for part in own:
                 _graft(tree, part, next(analyses), own[0])
             for index, word in enumerate(seen):
-                if word != (written := tree.word(index)):
+                if word != (written := _straight(tree.word(index))):
                     tree.lemmas[index] = base_form(written, VERBS) or written.lower()
 
     def _tokenize(self, text: str, masked: str) -> tuple[Tree, list[str]]:
@@ -79,6 +79,11 @@ class Parser:
                 tree.starts.append(token.idx)
                 tree.ends.append(end)
         return tree, [masked[start:end] for start, end in zip(tree.starts, tree.ends, strict=True)]
+
+
+def _straight(text: str) -> str:
+    """The models know "don't", and not "don’t"."""
+    return text.replace("’", "'")
 
 
 def _parts(words: list[str]) -> list[list[int]]:

@@ -16,6 +16,9 @@ class AirflowClient:
     def call(self, method: str, path: str, body: Any = None, **query: Any) -> Any:
         return self._send(method, f"/api/v2{path}", json=body, params=query)
 
+    def check(self, url: str) -> None:
+        self._send("GET", url)
+
     def dags(self) -> set[str]:
         return {dag["dag_id"] for dag in self.call("GET", "/dags")["dags"]}
 

@@ -7,7 +7,7 @@ import shutil
 from pathlib import Path
 
 from multivac_ops.settings import ARXIV_POOL, CPU_POOL, Settings
-from multivac_ops.standalone.ports import HOST
+from multivac_ops.standalone.ports import HOST, free_port
 
 USER = "admin"
 
@@ -23,6 +23,8 @@ class Home:
         self.settings = settings
         self.folder = settings.airflow_home
         self.url = f"http://{HOST}:{settings.port}"
+        self.tasks_port = free_port()
+        self.tasks_url = f"http://{HOST}:{self.tasks_port}/execution"
         self.logs = self.folder / "logs"
         self.logs.mkdir(parents=True, exist_ok=True)
         self.folder.chmod(0o700)  # it holds the password and the signing keys
@@ -51,9 +53,9 @@ class Home:
             "CORE__SIMPLE_AUTH_MANAGER_USERS": f"{USER}:admin",
             "CORE__SIMPLE_AUTH_MANAGER_ALL_ADMINS": "False",
             "CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(self.folder / "passwords.json"),
-            "CORE__EXECUTION_API_SERVER_URL": f"{self.url}/execution/",
-            "DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{self.folder / 'airflow.db'}?timeout=60",
-            "DATABASE__SQL_ALCHEMY_CONN_ASYNC": f"sqlite+aiosqlite:///{self.folder / 'airflow.db'}?timeout=60",
+            "CORE__EXECUTION_API_SERVER_URL": f"{self.tasks_url}/",
+            "DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{self.folder / 'airflow.db'}?timeout=20",
+            "DATABASE__SQL_ALCHEMY_CONN_ASYNC": f"sqlite+aiosqlite:///{self.folder / 'airflow.db'}?timeout=20",
             "LOGGING__BASE_LOG_FOLDER": str(self.logs),
             "API__HOST": HOST,
             "API__PORT": str(self.settings.port),

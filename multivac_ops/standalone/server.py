@@ -17,7 +17,6 @@ from multivac_ops.standalone.client import AirflowClient
 from multivac_ops.standalone.home import USER, Home, shipped
 from multivac_ops.standalone.ports import check_port
 
-COMPONENTS = {"api-server": [], "scheduler": ["--skip-serve-logs"], "dag-processor": []}
 START_SECONDS = 300
 STOP_SECONDS = 10
 
@@ -33,8 +32,12 @@ class Airflow:
         if self.processes["migrate"].wait():
             raise UnavailableError(f"Airflow could not set up its database. See {self._log('migrate')}")
         del self.processes["migrate"]
-        for name, options in COMPONENTS.items():
-            self._launch(name, name, *options)
+        # Two API servers: an action in the UI waits for SQLite's lock on the event loop, and in one process that would
+        # block the task's request that holds the lock.
+        self._launch("api-server", "api-server", "--apps", "core")
+        self._launch("task-api-server", "api-server", "--apps", "execution", "--port", str(self.home.tasks_port))
+        self._launch("scheduler", "scheduler", "--skip-serve-logs")
+        self._launch("dag-processor", "dag-processor")
         self.client = self._wait_until_ready()
         self.client.set_pools(self.home.pools())
 
@@ -80,6 +83,7 @@ class Airflow:
             self.check()
             with suppress(UnavailableError):
                 client = client or AirflowClient(self.home.url, USER, self.home.password)
+                client.check(f"{self.home.tasks_url}/health")
                 health = client.call("GET", "/monitor/health")
                 if client.dags() >= wanted and health["scheduler"]["status"] == "healthy":
                     return client

@@ -98,9 +98,9 @@ def test_every_port_is_on_loopback(up):
     connections = [
         connection for child in up.process.children(recursive=True) for connection in child.net_connections()
     ]
-    assert {tuple(connection.laddr) for connection in connections if connection.status == "LISTEN"} == {
-        ("127.0.0.1", up.port)
-    }
+    listening = [connection.laddr for connection in connections if connection.status == "LISTEN"]
+    assert [address.ip for address in listening] == ["127.0.0.1"] * 2
+    assert up.port in [address.port for address in listening]
 
 
 def test_a_second_airflow_is_refused(up, tmp_path):

@@ -26,6 +26,7 @@ class Entry:
     format: str = ""
     title: str = ""
     doi: str | None = None
+    fingerprints: str = ""  # of the abstract, separated by spaces
     status: str = ""  # live, superseded, withdrawn or quarantined
     reason: str | None = None
     study: str | None = None
@@ -84,7 +85,7 @@ def _without_edited(live: list[Entry]) -> list[Entry]:
 
 
 def _studies(live: list[Entry]) -> dict[str, str]:
-    """Digest -> study. Documents linked by a DOI or a title are one study, named by the first of their ids."""
+    """Digest -> study. Documents linked by a DOI, a title or an abstract are a study, named by its first id."""
     sharing = defaultdict(list)
     for entry in live:
         for key in _study_keys(entry):
@@ -101,6 +102,7 @@ def _studies(live: list[Entry]) -> dict[str, str]:
 
 
 def _study_keys(entry: Entry) -> Iterator[str]:
+    yield from entry.fingerprints.split()
     if entry.doi:
         yield entry.doi
     if len(entry.title.split()) >= MIN_TITLE_WORDS and entry.title_key:

@@ -28,6 +28,7 @@ MADE_BY = {
     "abbreviations": "extract",
     "terms": "extract",
 }
+INTERNAL = {"batch", "digest", "paper", "fingerprints"}
 
 
 def connect() -> duckdb.DuckDBPyConnection:
@@ -95,10 +96,10 @@ class CorpusTables:
         stored = scan(self.connection, self.store, self._shards[name], name)
         stored.create_view(f"stored_{name}")
         if name == "catalog":
-            view = "SELECT * EXCLUDE (batch, run, problem) FROM stored_catalog"
+            view = "SELECT * EXCLUDE (batch, run, problem, fingerprints) FROM stored_catalog"
         elif "digest" in stored.columns:
             self._open("catalog")
-            own = ", ".join(f't."{column}"' for column in stored.columns if column not in {"batch", "digest", "paper"})
+            own = ", ".join(f't."{column}"' for column in stored.columns if column not in INTERNAL)
             view = f"""SELECT c.paper, {own} FROM stored_{name} t
                        JOIN stored_catalog c USING (batch, digest) WHERE c.status = 'live'"""
         else:

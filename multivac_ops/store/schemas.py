@@ -11,7 +11,7 @@ INTS = pa.list_(INT)
 # Two runs at once can put one paper in two batches, so a row names both. The catalog picks one.
 OF_PAPER = {"batch": TEXT, "digest": TEXT}
 OF_SENTENCE = OF_PAPER | {"sentence": INT}
-IDENTITY = {"paper": TEXT, "version": INT, "format": TEXT, "title": TEXT, "doi": TEXT}
+IDENTITY = {"paper": TEXT, "version": INT, "format": TEXT, "title": TEXT, "doi": TEXT, "fingerprints": TEXT}
 
 
 def _phrase(role: str) -> dict[str, pa.DataType]:

@@ -103,7 +103,11 @@ def test_encodings(encoding):
 
 @pytest.mark.parametrize(
     ("preamble", "body", "reason"),
-    [(r"\def\a{\b\b}\def\b{\a\a}", r"\a", "the macro .* expands past the limit"), ("", "{" * 500, "100 nested braces")],
+    [
+        (r"\def\a{\b\b}\def\b{\a\a}", r"\a", "the macro .* expands past the limit"),
+        ("", "{" * 500, "100 nested"),
+        ("", r"\begin{tabular}{l}" * 500, "100 nested"),
+    ],
 )
 def test_runaway_input_is_refused(preamble, body, reason):
     with pytest.raises(UnreadableError, match=reason):

@@ -282,3 +282,8 @@ def test_recorded_replies(arxiv, store, shared):
     assert list(replay("empty", times=search.CONFIRMATIONS)) == []
     with pytest.raises(MultivacError, match="incorrect id format for abc"):
         list(replay("error_bad_id", 400))
+
+
+def test_without_a_network_it_soon_says_so(tmp_path):
+    with pytest.raises(UnavailableError, match=r"Cannot connect to arXiv at 127\.0\.0\.1:9"):
+        listed(open_store(tmp_path, arxiv_interval_seconds=0.01))

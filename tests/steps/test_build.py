@@ -166,3 +166,13 @@ def test_a_store_inside_the_folder_is_not_read_as_papers(tmp_path):
     write_abstracts(tmp_path / "a.jsonl", "Text.")
     for _ in range(2):
         assert build(open_store(tmp_path / "store"), [tmp_path]).intake.counts == Counts(1, 1)
+
+
+def test_a_retitled_article_is_one_study_with_its_preprint(store, tmp_path):
+    opening = " ".join(f"This is sentence {n} of an abstract that was not changed at all in review." for n in range(3))
+    records = [
+        {"id": "a", "title": "Preprint", "abstract": f"{opening} Old end."},
+        {"id": "b", "title": "Article", "abstract": f"New start. {opening}"},
+    ]
+    build(store, [write_abstracts(tmp_path / "a.jsonl", *records, opening.replace("sentence 1", "line 1"))])
+    assert (store_status(store)["papers"], store_status(store)["studies"]) == (3, 2)

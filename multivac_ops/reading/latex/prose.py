@@ -50,12 +50,12 @@ def plain_text(source: str) -> str:
 def _check_depth(tokens: list[str]) -> None:
     depth = deepest = 0
     for token in tokens:
-        if token == "{":
+        if token in {"{", "\\begin"}:
             depth += 1
             deepest = max(depth, deepest)
-        elif token == "}" and depth:
+        elif token in {"}", "\\end"} and depth:
             depth -= 1
-    limits.check(deepest, limits.LATEX_DEPTH, "nested braces")
+    limits.check(deepest, limits.LATEX_DEPTH, "nested braces and environments")
 
 
 class _Reader:

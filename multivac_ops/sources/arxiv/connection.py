@@ -23,6 +23,9 @@ from multivac_ops.store.store import Store
 log = logging.getLogger(__name__)
 
 TRIES = 8
+# Someone without a network should not wait minutes to be told so.
+UNREACHABLE_TRIES = 3
+UNREACHABLE = "no connection"
 LONGEST_BACKOFF = 120
 # A reply may take this many timeouts in all, however steadily it trickles.
 TIMEOUTS_PER_REPLY = 10
@@ -34,6 +37,10 @@ T = TypeVar("T")
 
 class BadReplyError(Exception):
     """The reply is cut, empty or otherwise not to be believed, and the request should be made again."""
+
+
+class EmptyPageError(BadReplyError):
+    """It may be the truth, so it is no cause for a warning."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +70,7 @@ class Connection:
 
     def get(self, url: str, accept: Callable[[Reply], T]) -> T:
         """What `accept` makes of the reply. It raises BadReplyError to have the request made again."""
-        cause = "too many redirects"
+        cause, unreachable = "too many redirects", 0
         for attempt in range(TRIES):
             try:
                 reply = self._request(url, attempt)
@@ -73,7 +80,14 @@ class Connection:
                 return accept(reply)
             except BadReplyError as error:
                 cause = str(error)
-                log.info("Asking again for %s: %s", url, cause)
+                unreachable += cause == UNREACHABLE
+                if unreachable == UNREACHABLE_TRIES:
+                    raise UnavailableError(f"Cannot connect to arXiv at {urlsplit(url).netloc}.") from error
+                log.log(
+                    logging.INFO if isinstance(error, EmptyPageError) else logging.WARNING,
+                    "arXiv: %s. Trying again.",
+                    cause,
+                )
         raise UnavailableError(f"arXiv ({urlsplit(url).netloc}) failed {TRIES} times; the last time: {cause}.")
 
     def _request(self, url: str, attempt: int) -> Reply:
@@ -126,4 +140,5 @@ def _retry_after(response: requests.Response) -> float:
 def _explained(error: Exception) -> str:
     if isinstance(error, requests.Timeout | urllib3.exceptions.TimeoutError):
         return "no answer in time"
-    return "the reply was cut short" if isinstance(error, urllib3.exceptions.HTTPError) else "no connection"
+    never_connected = error.args and isinstance(error.args[0], urllib3.exceptions.MaxRetryError)
+    return UNREACHABLE if never_connected else "the reply was cut short"

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from lxml import etree
 
 from multivac_ops.errors import MultivacError, UnavailableError
-from multivac_ops.sources.arxiv.connection import BadReplyError, Connection, Reply
+from multivac_ops.sources.arxiv.connection import BadReplyError, Connection, EmptyPageError, Reply
 from multivac_ops.sources.arxiv.record import ArxivRecord, first_doi
 
 OAI = "{http://www.openarchives.org/OAI/2.0/}"
@@ -69,7 +69,7 @@ def _ask(connection: Connection, verb: str, query: dict[str, str]) -> tuple[list
                 return [], None
             raise MultivacError(f"arXiv refused {urlencode(query, safe=':')}: {' '.join((error.text or '').split())}")
         if not (records := root.findall(f"{OAI}{verb}/{OAI}record")):
-            raise BadReplyError("an empty page")
+            raise EmptyPageError("an empty page")
         return list(map(_record, records)), root.findtext(f"{OAI}{verb}/{OAI}resumptionToken", "").strip()
 
     return connection.get(f"{connection.settings.arxiv_oai_url}?{urlencode({'verb': verb} | query)}", accept)

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 import arxiv
 
 from multivac_ops.errors import MultivacError, UnavailableError
-from multivac_ops.sources.arxiv.connection import BadReplyError, Connection, Reply
+from multivac_ops.sources.arxiv.connection import BadReplyError, Connection, EmptyPageError, Reply
 from multivac_ops.sources.arxiv.record import ArxivRecord, first_doi
 
 ATOM = "{http://www.w3.org/2005/Atom}"
@@ -46,7 +46,7 @@ class _Pages:
             raise BadReplyError("a page without a total")
         self._nones += not entries
         if not entries and (start or int(total) or self._nones < CONFIRMATIONS):
-            raise BadReplyError("an empty page")
+            raise EmptyPageError("an empty page")
         self.total = int(total)
         return reply
 

@@ -17,6 +17,7 @@ Row = dict[str, Any]
 
 ASSOCIATION_WEIGHT = 0.75  # as evidence of a cause
 HEDGED_WEIGHT = 0.5
+ALL_THE_WAY = english.absolute | english.thorough
 # Claims are read through the same columns as relations.
 CLAIMS = """(SELECT paper, sentence, cue AS verb, sign, denied, strength, hedged,
     cause AS subject, cause_head AS subject_head, cause_terms AS subject_terms, cause_direction AS subject_direction,
@@ -90,7 +91,7 @@ def _swapped(row: Row) -> Row:
     if (row["subject_direction"] or 1) * (row["object_direction"] or 1) < 0:
         opposite = {"increases": "decreases", "decreases": "increases"}
         swapped |= {key: opposite.get(row[key], row[key]) for key in ("sign", "denied")}
-    return swapped
+    return swapped | {"swapped": True}
 
 
 def _heads(wordings: list[Mention]) -> list[str]:
@@ -131,7 +132,8 @@ def _weigh(query: Query, row: Row) -> Iterator[Finding]:
     else:
         stance = _stance(query, query.sign, row)
         if row["strength"] == "association" and not query.is_association:
-            weight *= ASSOCIATION_WEIGHT
+            # Authors put the suspected cause first.
+            weight *= HEDGED_WEIGHT if row.get("swapped") else ASSOCIATION_WEIGHT
     if stance:
         # Prefer a paper that is about the question, and phrases that say no more than it does.
         extra = sum(max(0, len(row[f"{role}_terms"]) - len(end.core)) for role, end in query.ends().items())
@@ -143,6 +145,10 @@ def _stance(query: Query, sign: int, row: Row) -> str | None:
     stated = SIGNS[row["denied"] if is_null else row["sign"]]
     if query.is_open and query.verb in english.producing and row["verb"] not in english.producing:
         return None  # what makes cholera more common is not what causes it
+    if not is_null and query.verb in english.absolute and row["verb"] not in english.absolute and stated == sign:
+        return None
+    if is_null and row["verb"] in ALL_THE_WAY and query.verb not in ALL_THE_WAY:
+        return None
     if not sign or (is_null and not stated):
         return "null" if is_null else "supports"
     # "Less vaccination increases deaths" and "vaccination decreases deaths" agree.

@@ -13,6 +13,9 @@ from multivac_ops.store.queries import KnowledgeBase
 from multivac_ops.vocabulary import english, field
 
 OCCURRENCES = term_set(field.occurrences)
+CLAUSE_BREAK = re.compile(
+    r";|\b(?:but|whereas|while|although|except|unlike|and not|and (?=(?:in|de)creased?\b|reduced?\b))"
+)
 REVERSING = term_set(english.reversing)
 
 
@@ -33,6 +36,18 @@ class Context:
         """The diseases named nearest to the phrase."""
         return self.sentence_terms & TOPICS or TOPICS.intersection(terms(self.title)) or self.summary & TOPICS
 
+    def setting_of(self, phrase: str) -> frozenset[str]:
+        """The terms that can give a statement's circumstances: its own clause's and the title's, and the abstract's if
+        the clause gives none. Those that only another clause has, as in "but not in children", cannot."""
+        clauses = CLAUSE_BREAK.split(self.sentence)
+        own = " ".join(clause for clause in clauses if phrase.split()[0] in clause.split() or phrase in clause)
+        around = (
+            frozenset(terms(self.title))
+            if english.setting_prepositions.intersection(own.lower().split())
+            else self.summary
+        )
+        return (around - self.sentence_terms).union(terms(own))
+
 
 def speaks_of(asked: Mention, row: dict[str, Any], role: str, context: Context) -> bool:
     """The phrase may be narrower than the question's, never wider, and its head must be the thing asked about:
@@ -52,7 +67,7 @@ def speaks_of(asked: Mention, row: dict[str, Any], role: str, context: Context) 
         return False  # nor is "the spread of rumours" the spread of the paper's disease
     if (setting_topics := asked.setting & TOPICS) and not setting_topics <= context.topics:
         return False
-    return asked.setting <= context.sentence_terms | context.summary
+    return not asked.setting or asked.setting <= context.setting_of(row["object"])
 
 
 def _complement(phrase: str) -> set[str]:

@@ -37,6 +37,7 @@ def answer_what(
             or words[0] in english.pointing
             or head in ANY_KIND
             or said.issuperset(stems_of(text))
+            or VAGUE.issuperset(terms(text))
         ):
             continue
         if members is None or any(name.issubset(finding.row[f"{role}_terms"]) for name in members.get(head, [])):

@@ -16,6 +16,9 @@ def answer_whether(question: str, query: Query, findings: list[Finding], most: i
     nulls = sum(finding.stance == "null" for finding in against)
     explanation = f"{studies(len(supporting))} for, {len(against) - nulls} against, {nulls} with no effect found."
 
+    if not query.is_association and all(finding.row.get("strength") == "association" for finding in cited):
+        explanation += " They report associations, not causes."
+
     major, minor = (against, supporting) if votes.no > votes.yes else (supporting, against)
     if votes.verdict == "mixed":
         shown = [finding for finding in chain(*zip_longest(major, minor)) if finding]

@@ -44,8 +44,18 @@ def _of_predicate(graph: Graph, index: int) -> Iterator[Clause]:
         for subject, verb, preposition, object_ in found:
             for named, other in product(_names(graph, subject, index), _names(graph, object_, index)):
                 excepted = _is_excepted(graph, named) or _is_excepted(graph, other)
-                if named != other and (own := stance.under(Stance(negated=excepted))):
+                if (
+                    named != other
+                    and not _is_paired(graph, named, index, other)
+                    and (own := stance.under(Stance(negated=excepted)))
+                ):
                     yield Clause(named, index, verb, preposition, other, own)
+
+
+def _is_paired(graph: Graph, *words: int) -> bool:
+    """In "A and B raised C and D, respectively", not every pairing holds."""
+    listed = [word for word in words if graph.tree.relations[word] == "conj" or graph.children(word, "conj")]
+    return len(listed) > 1 and "respectively" in graph.lemmas[max(words) : max(words) + 8]
 
 
 def _is_excepted(graph: Graph, noun: int) -> bool:
@@ -63,6 +73,8 @@ def _names(graph: Graph, noun: int, predicate: int) -> list[int]:
         names += graph.arguments(noun, "nsubj")
     elif graph.labels[noun] == "appos" and graph.children(noun, "det"):
         names.append(graph.heads[noun])
+    elif graph.children(noun, "det") and graph.tags[noun + 1 : noun + 2] == ["NNP"]:
+        names += graph.children(noun, "appos")[:1]  # "the bacterium Vibrio cholerae"
     return names
 
 

@@ -53,7 +53,11 @@ class Phrases:
 
     def _make(self, index: int, without: int | None) -> Phrase | None:
         graph = self.graph
-        core, direction = self._core(index)
+        core, direction = self._core(index, without)
+        # In "fewer cases and deaths" the deaths are fewer too, in "less travel and unemployment" perhaps not.
+        is_bare = not direction and graph.tree.relations[index] == "conj" and not graph.children(index, "det")
+        if is_bare and self._core(graph.heads[index])[1] < 0:
+            return None
         if graph.tags[core] in PRONOUN_TAGS or not any(map(str.isalpha, graph.lemmas[core])):
             return None
         words = self._words(index, without)
@@ -74,7 +78,7 @@ class Phrases:
         written = self.graph.tree.word(word)
         return self.abbreviations.get(tuple(terms(written))) if sum(map(str.isupper, written)) > 1 else None
 
-    def _core(self, index: int) -> tuple[int, int]:
+    def _core(self, index: int, without: int | None = None) -> tuple[int, int]:
         """Go down through "a reduction in the rate of" to what is reduced, and multiply the directions on the way."""
         graph = self.graph
         directed: set[int] = set()
@@ -85,11 +89,21 @@ class Phrases:
             before = [word for word in graph.children(index, "amod", "compound", "advmod") if word < index]
             before += [word for modifier in before for word in graph.children(modifier, "amod", "advmod")]
             directed |= {word for word in before if not graph.tags[word].startswith("NN")}
+            directed |= {word for word in graph.children(index, "acl") if self._is_averted(word, without)}
             if inner is None:
                 steps = [step for word in directed if (step := self._direction(word))]
                 return index, math.prod(steps) if steps else 0
             directed.add(index)
             index = inner
+
+    def _is_averted(self, participle: int, other_end: int | None) -> bool:
+        """ "Deaths averted" are fewer deaths, unless the averting is itself the claim."""
+        is_claim = other_end is not None and other_end in self.graph.subtree(participle)
+        return (
+            self.graph.lemmas[participle] in {"avert", "prevent", "avoid"}
+            and self.graph.is_passive(participle)
+            and not is_claim
+        )
 
     def _measured(self, index: int) -> int | None:
         graph = self.graph
@@ -123,7 +137,7 @@ class Phrases:
         if relation in {"nmod", "obl"}:
             return graph.marker(word) not in DETACHED and word > graph.heads[word]
         if relation == "advmod":
-            return not of_top or graph.tags[word] == "RBR"
+            return not of_top or graph.tags[word] == "RBR" or bool(self._direction(word))
         if relation == "det" and graph.lemmas[word] in english.pointing:
             return True
         if relation in {"case", "det", "mark", "fixed", "conj", "cc"}:
@@ -141,4 +155,6 @@ class Phrases:
         return "".join(pieces)
 
     def _direction(self, index: int) -> int:
+        if self.graph.lemmas[index] == "not" and self.graph.tree.word(self.graph.heads[index]).endswith("ing"):
+            return -1  # "not wearing masks"
         return direction_of(self.graph.tree.word(index)) or direction_of(self.graph.lemmas[index])

@@ -1,5 +1,6 @@
 """Whether a sentence asserts a predicate at all, and whether it denies or hedges it."""
 
+import re
 from dataclasses import dataclass
 
 from multivac_ops.language.graph import SUBJECTS, Graph
@@ -7,6 +8,9 @@ from multivac_ops.language.tree import FINITE, ROOT
 from multivac_ops.vocabulary import english
 
 CONDITIONS = english.conditionals | {"should", "must"}
+NOT_SIGNIFICANT = re.compile(
+    r"\b(?:but|although|though|albeit)\b.{0,40}\b(?:not|non-?|in) ?(?:statistically )?significan"
+)
 CARRIERS = english.carriers | english.failing
 QUALITIES = english.carriers - english.hedges
 DENYING = english.failing | english.deniers
@@ -28,7 +32,11 @@ def stance_of(graph: Graph, index: int) -> Stance | None:
     """None for aims, questions, conditions and assumptions."""
     if graph.tree.text.rstrip('"”’)').endswith("?"):
         return None
-    stance: Stance | None = Stance()
+    if graph.lemmas[0] in english.non_assertive and graph.lemmas[1:2] == [":"]:
+        return None
+    stance: Stance | None = Stance(
+        hedged=bool(NOT_SIGNIFICANT.search(graph.tree.text)) or _only_describes(graph, index)
+    )
     while stance is not None:
         if _is_condition(graph, index):
             return None
@@ -51,6 +59,18 @@ def stance_of(graph: Graph, index: int) -> Stance | None:
         lemma = graph.lemmas[index]
         stance = stance.under(Stance(lemma in DENYING, lemma in english.hedges))
     return stance
+
+
+def _only_describes(graph: Graph, index: int) -> bool:
+    """ "Vaccines that block transmission are best" picks out some vaccines. It does not say that vaccines do."""
+    noun = graph.heads[index]
+    if (
+        graph.labels[index] != "acl:relcl"
+        or graph.lemmas[noun + 1 : noun + 2] != ["that"]
+        or graph.labels[noun] not in SUBJECTS
+    ):
+        return False
+    return not any(graph.lemmas[word] == "the" for word in graph.children(noun, "det"))
 
 
 def own_stance(graph: Graph, index: int) -> Stance:
@@ -110,7 +130,7 @@ def _frame(graph: Graph, index: int) -> int | Stance | None:
     if label == "acl:relcl" and above in english.non_assertive:
         return None  # "the hypothesis that ...", taken for a relative clause
     if label == "ccomp" or (label.startswith("acl") and graph.marker(index, "mark") == "that"):
-        if above in english.non_assertive:
+        if above in english.non_assertive or _nobody_knows(graph, head):
             return None
         if graph.tags[head].startswith("NN") and not graph.children(head, "cop"):
             return _evidence_frame(graph, head)
@@ -123,16 +143,27 @@ def _frame(graph: Graph, index: int) -> int | Stance | None:
     return Stance()
 
 
+def _nobody_knows(graph: Graph, verb: int) -> bool:
+    for word in graph.arguments(verb, "nsubj", "obj"):
+        qualities = {graph.tree.word(other).lower() for other in graph.children(word, "det", "amod")}
+        if graph.lemmas[word] in english.inquiries and qualities & {"no", "few"}:
+            return True
+        if graph.lemmas[word] in english.evidence_nouns and qualities & english.scant:
+            return True
+    return False
+
+
 def _evidence_frame(graph: Graph, noun: int) -> int | Stance | None:
     """ "We found no evidence that ...": the noun's own verb carries the negation."""
-    if graph.lemmas[noun] not in english.evidence_nouns:
+    is_scant = any(graph.tree.word(word).lower() in english.scant for word in graph.children(noun, "amod"))
+    if is_scant or graph.lemmas[noun] not in english.evidence_nouns:
         return None
     return graph.heads[noun] if graph.tree.relations[noun] in {"obj", *SUBJECTS} else own_stance(graph, noun)
 
 
 def _nothing_supposed_above(graph: Graph, index: int) -> bool:
     while (head := graph.heads[index]) != ROOT:
-        is_content = graph.tree.relations[index] in {"ccomp", "xcomp", "obj"}
+        is_content = graph.tree.relations[index] in {"ccomp", "xcomp", "obj", "nsubj:pass"}
         if (is_content and graph.lemmas[head] in english.non_assertive) or _is_condition(graph, head):
             return False
         index = head

@@ -25,6 +25,7 @@ class Home:
         self.url = f"http://{HOST}:{settings.port}"
         self.tasks_port = free_port()
         self.tasks_url = f"http://{HOST}:{self.tasks_port}/execution"
+        self.database = self.folder / "airflow.db"
         self.logs = self.folder / "logs"
         self.logs.mkdir(parents=True, exist_ok=True)
         self.folder.chmod(0o700)  # it holds the password and the signing keys
@@ -54,8 +55,8 @@ class Home:
             "CORE__SIMPLE_AUTH_MANAGER_ALL_ADMINS": "False",
             "CORE__SIMPLE_AUTH_MANAGER_PASSWORDS_FILE": str(self.folder / "passwords.json"),
             "CORE__EXECUTION_API_SERVER_URL": f"{self.tasks_url}/",
-            "DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{self.folder / 'airflow.db'}?timeout=20",
-            "DATABASE__SQL_ALCHEMY_CONN_ASYNC": f"sqlite+aiosqlite:///{self.folder / 'airflow.db'}?timeout=20",
+            "DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{self.database}?timeout=20",
+            "DATABASE__SQL_ALCHEMY_CONN_ASYNC": f"sqlite+aiosqlite:///{self.database}?timeout=20",
             "LOGGING__BASE_LOG_FOLDER": str(self.logs),
             "API__HOST": HOST,
             "API__PORT": str(self.settings.port),

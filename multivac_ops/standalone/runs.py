@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -42,17 +42,14 @@ def wait_for(airflow: Airflow, dag: str, run: str, watch: Watcher = lambda dag, 
 
 
 def _run_after(airflow: Airflow, commit: dict[str, Any]) -> str:
-    """The knowledge run that this commit's asset event started."""
+    """The first knowledge run to be queued after the commit. Asset events that come close together share a run, and
+    not each of them names it."""
+    committed = datetime.fromisoformat(commit["end_date"])
     deadline = time.monotonic() + ASSET_SECONDS
     while time.monotonic() < deadline:
         airflow.check()
-        # Airflow 3.3 answers 500 while the event's run is still queued.
-        with suppress(UnavailableError):
-            events = airflow.client.call(
-                "GET", "/assets/events", source_dag_id=INGEST, source_run_id=commit["dag_run_id"]
-            )
-            for run in (run for event in events["asset_events"] for run in event["created_dagruns"]):
-                if run["dag_id"] == KNOWLEDGE:
-                    return str(run["run_id"])
+        for run in reversed(airflow.client.runs(KNOWLEDGE)):
+            if datetime.fromisoformat(run["queued_at"]) >= committed:
+                return str(run["dag_run_id"])
         time.sleep(0.5)
     raise UnavailableError(f"{KNOWLEDGE} did not start. Is it paused?")

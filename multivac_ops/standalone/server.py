@@ -2,14 +2,13 @@
 
 import fcntl
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-
-import psutil
 
 from multivac_ops.errors import MultivacError, UnavailableError
 from multivac_ops.settings import Settings
@@ -18,20 +17,30 @@ from multivac_ops.standalone.home import USER, Home, shipped
 from multivac_ops.standalone.ports import check_port
 
 START_SECONDS = 300
-STOP_SECONDS = 10
 
 
 class Airflow:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: Home, lock: int) -> None:
         self.home = home
-        self.processes: dict[str, psutil.Popen] = {}
+        self.processes: dict[str, subprocess.Popen[bytes]] = {}
         self.client: AirflowClient
+        # It holds the lock too, so no second Airflow starts while the first is still going down.
+        self.watchdog = subprocess.Popen(
+            [sys.executable, "-m", "multivac_ops.standalone.watchdog"],
+            stdin=subprocess.PIPE,
+            bufsize=0,
+            pass_fds=[lock],
+            start_new_session=True,
+        )
 
     def start(self) -> None:
         self._launch("migrate", "db", "migrate")
         if self.processes["migrate"].wait():
             raise UnavailableError(f"Airflow could not set up its database. See {self._log('migrate')}")
         del self.processes["migrate"]
+        # While the last scheduler counts as alive, the tasks that were cut off keep their pool slots for minutes.
+        with closing(sqlite3.connect(self.home.database)) as database, database:
+            database.execute("UPDATE job SET state = 'failed' WHERE state = 'running'")
         # Two API servers: an action in the UI waits for SQLite's lock on the event loop, and in one process that would
         # block the task's request that holds the lock.
         self._launch("api-server", "api-server", "--apps", "core")
@@ -47,25 +56,14 @@ class Airflow:
                 raise UnavailableError(f"Airflow's {name} stopped. See {self._log(name)}")
 
     def stop(self) -> None:
-        """Tasks are cut off, which is safe. They run in sessions of their own, so each process is found by descent."""
-        processes: list[psutil.Process] = []
-        for process in self.processes.values():
-            with suppress(psutil.NoSuchProcess):
-                processes += [process, *process.children(recursive=True)]
-        for stop_signal in (signal.SIGTERM, signal.SIGKILL):
-            for running in processes:
-                with suppress(psutil.NoSuchProcess):
-                    running.send_signal(stop_signal)
-            deadline = time.monotonic() + STOP_SECONDS
-            while (processes := list(filter(_is_alive, processes))) and time.monotonic() < deadline:
-                time.sleep(0.1)
+        self.watchdog.communicate()
         for process in self.processes.values():
             process.wait()
 
     def _launch(self, name: str, *command: str) -> None:
         with self._log(name).open("w") as log:
             # In a session of its own, so that Ctrl-C reaches this process alone, which then stops them in order.
-            self.processes[name] = psutil.Popen(
+            self.processes[name] = subprocess.Popen(
                 [sys.executable, "-m", "airflow", *command],
                 env=self.home.environment(),
                 cwd=self.home.folder,
@@ -74,6 +72,8 @@ class Airflow:
                 stderr=log,
                 start_new_session=True,
             )
+        if self.watchdog.stdin:
+            self.watchdog.stdin.write(b"%d\n" % self.processes[name].pid)
 
     def _wait_until_ready(self) -> AirflowClient:
         wanted = {path.stem for path in shipped("dags").glob("*.py")}
@@ -99,15 +99,16 @@ def running_airflow(settings: Settings) -> Iterator[Airflow]:
     """Ready to take runs on entry, and gone on exit, also after Ctrl-C, SIGTERM or a closed terminal."""
     home = Home(settings)
     with ExitStack() as stack:
+        lock = stack.enter_context((home.folder / "lock").open("w"))
         try:
-            fcntl.flock(stack.enter_context((home.folder / "lock").open("w")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError as error:
             raise MultivacError(f"Airflow is already running from {home.folder}.") from error
         check_port(settings.port, "Choose another with --port.")
         stop_signals = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
         for number in stop_signals:
             stack.callback(signal.signal, number, signal.signal(number, signal.default_int_handler))
-        airflow = Airflow(home)
+        airflow = Airflow(home, lock.fileno())
         try:
             airflow.start()
             yield airflow
@@ -115,10 +116,3 @@ def running_airflow(settings: Settings) -> Iterator[Airflow]:
             for number in stop_signals:
                 signal.signal(number, signal.SIG_IGN)
             airflow.stop()
-
-
-def _is_alive(process: psutil.Process) -> bool:
-    try:
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

@@ -51,6 +51,8 @@ class English(WordLists):
     carriers: Words
     deniers: Words
     evidence_nouns: Words
+    scant: Words
+    inquiries: Words
     not_causes: Words
     measure_nouns: Words
     more: Words
@@ -62,6 +64,8 @@ class English(WordLists):
     producing: Words
     improving: Words
     worsening: Words
+    absolute: Words
+    thorough: Words
     only_of_harms: Words
     effect_nouns: Words
     association_nouns: Words

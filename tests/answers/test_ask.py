@@ -155,3 +155,41 @@ WORDS = "does is what which the a of by in reduce caused cause control masks tra
 def test_no_answer_comes_without_evidence(sample, opening, words):
     answer = ask(sample, " ".join([opening, *words]))
     assert answer.answer == "unknown" or answer.evidence
+
+
+@pytest.mark.parametrize(
+    ("sentence", "question", "answer"),
+    [
+        ("Not wearing masks increased transmission.", "Do masks increase transmission?", "no"),
+        ("Missed vaccinations increased mortality.", "Does vaccination increase mortality?", "no"),
+        ("Vaccination increased averted deaths.", "Does vaccination increase deaths?", "no"),
+        ("Vaccination resulted in fewer complications and deaths.", "Does vaccination increase deaths?", "unknown"),
+        ("Masks reduced cases, although this was not statistically significant.", "Do masks reduce cases?", "unknown"),
+        ("There is insufficient evidence that masks reduce cases.", "Do masks reduce cases?", "unknown"),
+        ("No study has shown that masks reduce cases.", "Do masks reduce cases?", "unknown"),
+        ("A vaccine that prevents transmission is urgently needed.", "Do vaccines prevent transmission?", "unknown"),
+        ("Heat and rain increased dengue and malaria, respectively.", "Does heat increase malaria?", "unknown"),
+        ("Masks reduced transmission by 10%.", "Do masks eliminate transmission?", "unknown"),
+        ("Masks cannot stop transmission.", "Do masks reduce transmission?", "unknown"),
+        ("Masks cannot stop transmission.", "Do masks stop transmission?", "no"),
+        (
+            "The drug reduced mortality in adults but not in children.",
+            "Does the drug reduce mortality in children?",
+            "unknown",
+        ),
+        (
+            "The drug reduced mortality in adults but not in children.",
+            "Does the drug reduce mortality in adults?",
+            "yes",
+        ),
+        (
+            "The drug reduced mortality in adults. Children were excluded.",
+            "Does the drug reduce mortality in children?",
+            "unknown",
+        ),
+        ("We studied children. The drug reduced mortality.", "Does the drug reduce mortality in children?", "yes"),
+        ("The drug reduced mortality in mice.", "Does the drug reduce mortality in humans?", "unknown"),
+    ],
+)
+def test_sentences_that_invite_a_wrong_answer(corpus, sentence, question, answer):
+    assert ask(corpus(sentence), question).answer == answer

@@ -1,4 +1,4 @@
-"""`multivac up`, and both DAGs under its real scheduler. The tests share one Airflow, and the last one stops it."""
+"""`multivac up`, and both DAGs under its real scheduler. The tests share one Airflow, and the last one restarts it."""
 
 import re
 import signal
@@ -108,13 +108,29 @@ def test_a_second_airflow_is_refused(up, tmp_path):
     assert f"Cannot listen on port {up.port}" in multivac("up", "--port", up.port, cwd=tmp_path).stderr
 
 
-def test_ctrl_c_stops_everything_even_while_tasks_run(up, tmp_path):
+def processes_in(folder):
+    return [process for process in psutil.process_iter(["cwd"]) if (process.info["cwd"] or "").startswith(str(folder))]
+
+
+def test_ctrl_c_stops_everything_the_next_start_resumes_and_a_kill_leaves_nothing(up, tmp_path):
     run = up.client.trigger(INGEST, paths=[str(write_abstracts(tmp_path / "b.jsonl", "More text."))])
-    while not any(task["state"] == "running" for task in up.client.tasks(INGEST, run)):
+    while not any(
+        (task["task_id"], task["state"]) == ("process.parse", "running") for task in up.client.tasks(INGEST, run)
+    ):
         time.sleep(0.1)
+    frozen = [process for process in up.process.children(recursive=True) if "worker" in " ".join(process.cmdline())]
+    for process in frozen:
+        process.suspend()  # as if the task were long
     up.process.send_signal(signal.SIGINT)
     assert up.process.wait(timeout=60) == 0
-    left = [
-        process for process in psutil.process_iter(["cwd"]) if (process.info["cwd"] or "").startswith(str(up.folder))
-    ]
-    assert left == []
+    assert processes_in(up.folder) == []
+
+    with running_up(up.folder, "--no-nightly") as again:
+        deadline = time.monotonic() + 120
+        while again.client.state(INGEST, run) != "success":
+            assert time.monotonic() < deadline
+            time.sleep(0.5)
+        again.process.kill()
+        while processes_in(up.folder):
+            assert time.monotonic() < deadline
+            time.sleep(0.2)

@@ -55,6 +55,9 @@ def find(knowledge: KnowledgeBase, query: Query, ends: dict[str, list[Mention]])
         paper = papers[row["paper"]]
         row |= paper | sentences[row["paper"], row["sentence"]]
         context = Context(row["text"], paper["title"], frozenset(paper["summary"] or ()))
+        # "An epidemic" in a paper on dengue may support a statement on dengue, but does not say what causes it.
+        if query.is_open and query.verb in english.producing:
+            context = Context(row["text"], "", frozenset())
         if all(any(speaks_of(asked, row, role, context) for asked in wordings) for role, wordings in ends.items()):
             findings += _weigh(query, row)
     return sorted(

@@ -28,20 +28,24 @@ def answer_what(
     role = "object" if query.subject else "subject"
     said = {stem for text in (question, *(wording.text for wording in wordings)) for stem in stems_of(text)} | VAGUE
     members = _members(knowledge, query.kind) if query.kind else None
-    groups: dict[tuple[str, bool], list[Finding]] = defaultdict(list)
+    groups: dict[tuple[frozenset[str], bool], list[Finding]] = defaultdict(list)
     for finding in findings:
         text, head = finding.row[role], finding.row[f"{role}_head"]
         words = text.lower().split()
         if (
             len(words) > LONGEST_CANDIDATE
             or words[0] in english.pointing
+            or (role == "subject" and words[0].isdigit())
+            or finding.row["kind"] == "caption"
             or head in ANY_KIND
             or said.issuperset(stems_of(text))
             or VAGUE.issuperset(terms(text))
         ):
             continue
         if members is None or any(name.issubset(finding.row[f"{role}_terms"]) for name in members.get(head, [])):
-            groups[head, finding.row[f"{role}_direction"] < 0].append(finding)
+            # Two diseases or two viruses are not one answer for sharing their last word.
+            name = frozenset(finding.row[f"{role}_terms"]) if head in VAGUE else frozenset([head])
+            groups[name, finding.row[f"{role}_direction"] < 0].append(finding)
 
     borne_out = [(votes.yes, group) for group in groups.values() if (votes := count_votes(group)).verdict == "yes"]
     ranked = [
@@ -52,7 +56,10 @@ def answer_what(
         return Answer(question, UNKNOWN, "No sentence in the corpus firmly names one.", str(query))
     candidates = [_name(group, role) for group in ranked]
     cited = [
-        [finding.evidence(name) for finding in one_per_study(group)]
+        [
+            finding.evidence(name)
+            for finding in one_per_study(sorted(group, key=lambda finding: finding.row[role] != name))
+        ]
         for name, group in zip(candidates, ranked, strict=True)
     ]
     evidence = [item for item in chain(*zip_longest(*cited)) if item][:most]

@@ -33,9 +33,7 @@ def up(
     store: StoreOption = None,
     port: Annotated[int | None, typer.Option(help="The port of Airflow's pages, on 127.0.0.1 (8080).")] = None,
     papers: Annotated[Path | None, typer.Option(help="A folder to read every night, in place of arXiv.")] = None,
-    nightly: Annotated[
-        bool | None, typer.Option(help="Whether to take in new papers now and every night (yes).")
-    ] = None,
+    nightly: Annotated[bool | None, typer.Option(help="Whether to take in new papers every night (yes).")] = None,
     airflow_home: AirflowHome = None,
     workers: Workers = None,
     config: Config = None,
@@ -90,7 +88,7 @@ def demo(
     from multivac_ops.answers.suggestions import example_answers
     from multivac_ops.language.spacy_model import model_folder
     from multivac_ops.settings import DATA_FOLDER, load_settings
-    from multivac_ops.sources.folders import find_inputs
+    from multivac_ops.sources.folders import absolute, find_inputs
     from multivac_ops.standalone.ports import free_port
     from multivac_ops.standalone.runs import run_both_dags
     from multivac_ops.standalone.server import running_airflow
@@ -100,7 +98,7 @@ def demo(
     from multivac_ops.store.store import Store
 
     next(find_inputs([papers or SAMPLE]))  # a wrong path should fail before Airflow starts
-    path = Path(os.path.abspath((papers or SAMPLE).expanduser()))  # noqa: PTH100 - a link keeps its name
+    path = absolute(papers or SAMPLE)
     # Each corpus has a store of its own, so that fiction never gets among real papers.
     folder = DATA_FOLDER / "demo" / (f"papers-{digest(str(path))[:8]}" if papers else "fictional-sample")
     settings = load_settings(

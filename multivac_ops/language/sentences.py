@@ -29,7 +29,8 @@ def _ends_sentence(match: re.Match[str]) -> bool:
     word, following = before[0] if before else "", match["next"]
     if not match["space"]:
         # Exports glue sentences together: "in 2019.Here we".
-        return len(word) > 2 and "." not in word and following.istitle() and following.isalpha()
+        has_ended = (len(word) > 2 and "." not in word) or match.string[match.start() - 1] in ")%"
+        return has_ended and following[0].isupper() and following.isalpha() and (following.istitle() or word.islower())
     if following.lstrip('"“‘([').islower():
         return False
     if match["stop"] != "." or match["closer"]:

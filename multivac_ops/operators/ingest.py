@@ -22,8 +22,8 @@ class HarvestOperator(StepOperator):
         from multivac_ops.operators.requests import requested_inputs
         from multivac_ops.steps.harvest import harvest
 
-        inputs, night = requested_inputs(store, context)
-        harvested = harvest(store, inputs)
+        inputs, paths, night = requested_inputs(store, context)
+        harvested = harvest(store, inputs, paths)
         context["ti"].xcom_push("arrivals", harvested.arrivals)
         context["ti"].xcom_push("night", night.isoformat() if night else "")
         return harvested.counts, shared_out(harvested.batches, MOST_TASKS)

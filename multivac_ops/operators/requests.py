@@ -1,8 +1,9 @@
 """What a run of multivac_ingest is asked to take in, by its form and its kind."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from airflow.sdk import Context
 
@@ -18,24 +19,29 @@ from multivac_ops.store.store import Store
 ARXIV_FIELDS = ("ids", "query", "since", "until", "limit")
 
 
-def requested_inputs(store: Store, context: Context) -> tuple[Iterable[Input], date | None]:
-    """The inputs, and the last day that they cover if this is a nightly harvest."""
+class Request(NamedTuple):
+    inputs: Iterable[Input]
+    paths: Sequence[Path] = ()
+    night: date | None = None  # the last day of a nightly harvest
+
+
+def requested_inputs(store: Store, context: Context) -> Request:
     form, run = context["params"], context["dag_run"]
     paths = [Path(path.strip()).expanduser() for path in form["paths"] or [] if path.strip()]
     is_backfill = run.run_type == "backfill"
     if is_backfill or form["bulk"] or any(form[field] for field in ARXIV_FIELDS):
         if paths:
             raise MultivacError("Give either paths or papers on arXiv, not both.")
-        return selected(Connection(store), _selection(context, is_backfill)), None
+        return Request(selected(Connection(store), _selection(context, is_backfill)))
     if paths := paths or list(filter(None, [store.settings.papers])):
         for path in paths:
             if not path.is_absolute():
                 raise MultivacError(f"{path} is not an absolute path, and a worker has no current folder to go by.")
-        return find_inputs(paths, store.settings.own_folders()), None
+        return Request(find_inputs(paths, store.settings.own_folders()), paths)
     # A manual run may have no interval.
     until = min(run.data_interval_end or now(), now()).date()
     since = run.data_interval_start.date() if run.data_interval_start else until - timedelta(days=1)
-    return nightly_inputs(store, min(since, until), until), until
+    return Request(nightly_inputs(store, min(since, until), until), night=until)
 
 
 def _selection(context: Context, is_backfill: bool) -> Selection:

@@ -9,6 +9,7 @@ from multivac_ops.errors import UnreadableError
 from multivac_ops.reading import limits
 from multivac_ops.reading.dates import iso_date
 from multivac_ops.reading.document import Document, DocumentWriter
+from multivac_ops.reading.identity import DOI
 from multivac_ops.reading.latex.prose import mark_formula_source
 from multivac_ops.reading.text import normalise, visible
 
@@ -41,6 +42,7 @@ FIELDS = {
     "url": "link",
     "licence": "license",
 }
+NO_VALUE = {"", "-", "na", "n/a", "nan", "null", "none", "[no abstract available]"}
 FIELD_NAMES = {other: name for name, others in FIELDS.items() for other in others.split(", ")}
 
 
@@ -64,7 +66,8 @@ def read_abstract(content: bytes) -> Document:
     for part in HEADING.split(PREFIX.sub("", normalise(_without_html(abstract)))):
         writer.add("abstract", marked(part))
     document = writer.document
-    document.source_id, document.doi = _text(record, "id") or _text(record, "doi"), _text(record, "doi")
+    document.doi = _text(record, "doi")
+    document.source_id = _text(record, "id") or (document.doi if DOI.fullmatch(document.doi or "") else None)
     document.date, document.url = iso_date(_text(record, "date") or _text(record, "year") or ""), _text(record, "url")
     document.licence = _text(record, "licence")
     authors = record.get("authors") or []
@@ -86,9 +89,14 @@ def _parse(content: bytes) -> dict[str, Any]:
 
 def _text(record: dict[str, Any], key: str) -> str | None:
     value = record.get(key)
-    if value is not None and not isinstance(value, str):
-        raise UnreadableError(f"the record's {key} is not text")
-    return visible(value or "").strip() or None
+    if isinstance(value, list) and all(isinstance(part, str) for part in value):
+        value = " ".join(value)  # as Crossref gives titles
+    if not isinstance(value, str):
+        if value and key == "abstract":
+            raise UnreadableError("the record's abstract is not text")
+        return None
+    text = visible(value).strip()
+    return None if text.lower() in NO_VALUE else text
 
 
 def _without_html(text: str) -> str:

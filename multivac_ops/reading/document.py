@@ -53,6 +53,7 @@ class Document:
     url: str | None = None
     licence: str | None = None
     withdrawn: bool = False
+    missing: list[str] = field(default_factory=list)  # files that it includes and that were not there
     passages: list[Passage] = field(default_factory=list)
 
 

@@ -1,20 +1,29 @@
 """Files on a disk or inside an archive, seen alike."""
 
+import bz2
 import gzip
 import io
+import lzma
 import os
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 
 from multivac_ops.errors import DamagedError, UnreadableError
 from multivac_ops.reading import limits
 
-ARCHIVE_ENDINGS = (".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tar", ".zip", ".gz")
+ARCHIVE_ENDINGS = (".tar.gz", ".tar.bz2", ".tar.xz", ".tgz", ".tar", ".zip", ".gz", ".bz2", ".xz")
+DECOMPRESSORS: dict[str, Callable[[io.BytesIO], io.BufferedIOBase]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+}
+SIGNATURES = {b"%PDF": ".pdf", b"\x1f\x8b": ".gz", b"PK\x03\x04": ".zip"}
 
 
 @dataclass(frozen=True)
@@ -22,9 +31,12 @@ class File:
     path: PurePosixPath  # a member's is its archive's path and then its own name
     real: PurePosixPath  # with symbolic links followed
     load: Callable[[int], bytes]
+    sniffed_ending: str | None = None
 
     @property
     def ending(self) -> str:
+        if self.sniffed_ending:
+            return self.sniffed_ending
         name = self.path.name.lower()
         return next((ending for ending in ARCHIVE_ENDINGS if name.endswith(ending)), self.path.suffix.lower())
 
@@ -37,6 +49,16 @@ class File:
         if not content:
             raise UnreadableError("the file is empty")
         return content
+
+
+def sniffed(file: File) -> File:
+    """arXiv's downloads have no ending, or only seem to have one: 2001.10530v2."""
+    if not file.ending[1:2].isalpha():
+        with suppress(UnreadableError):
+            content = file.read()
+            endings = [ending for signature, ending in SIGNATURES.items() if content.startswith(signature)]
+            return replace(file, sniffed_ending=next(iter(endings), ".tar" if content[257:262] == b"ustar" else None))
+    return file
 
 
 def on_disk(path: Path) -> File:
@@ -81,7 +103,7 @@ def unpack(archive: File) -> list[File]:
             parts = [part for part in name.replace("\\", "/").split("/") if part not in {"", ".", ".."}]
             if parts and not any(map(_is_hidden, parts)):
                 files.append(in_memory(archive.path.joinpath(*parts), content))
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError) as error:
+    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError) as error:
         raise DamagedError(f"the archive is damaged, cut short or locked: {str(error).splitlines()[0]}") from error
     return sorted(files, key=lambda file: file.path)
 
@@ -97,11 +119,11 @@ def _members(archive: File) -> Iterator[tuple[str, bytes]]:
             entries = [entry for entry in zipped.infolist() if not entry.is_dir()]
             _check(len(entries), sum(entry.file_size for entry in entries))
             yield from ((entry.filename, zipped.read(entry)) for entry in entries)
-    elif archive.ending == ".gz" and not tarfile.is_tarfile(packed):
+    elif archive.ending in DECOMPRESSORS and not tarfile.is_tarfile(packed):
         packed.seek(0)
-        content = gzip.GzipFile(fileobj=packed).read(limits.UNPACKED_BYTES + 1)
+        content = DECOMPRESSORS[archive.ending](packed).read(limits.UNPACKED_BYTES + 1)
         _check(1, len(content))
-        yield archive.path.stem, content
+        yield archive.path.name.removesuffix(archive.ending), content
     else:
         with tarfile.open(fileobj=packed) as tar:
             unpacked = 0

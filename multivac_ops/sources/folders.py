@@ -1,28 +1,34 @@
 """Finding the papers in files, folders and archives."""
 
+import logging
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from multivac_ops.errors import MultivacError, UnreadableError
+from multivac_ops.errors import DamagedError, MultivacError, UnreadableError
 from multivac_ops.reading import limits
 from multivac_ops.reading.identity import ARXIV
 from multivac_ops.reading.pdf import SENTENCE, is_figure
 from multivac_ops.reading.text import decode, visible
-from multivac_ops.sources.files import ARCHIVE_ENDINGS, File, on_disk, unpack, walk
+from multivac_ops.sources.files import ARCHIVE_ENDINGS, File, on_disk, sniffed, unpack, walk
 from multivac_ops.sources.inputs import Input
 from multivac_ops.sources.latex_papers import LATEX_ENDINGS, LatexFinder, LatexPaper, may_be_latex
 from multivac_ops.sources.lists import LIST_ENDINGS, records
 
+log = logging.getLogger(__name__)
+
 FORMATS = {".pdf": "pdf", ".xml": "jats", ".nxml": "jats", ".txt": "text"}
 # These may well be papers, so they are quarantined. Other files, such as images and code, are passed over.
-UNSUPPORTED = {".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".epub", ".ps", ".rar", ".7z", ".xls"}
+UNSUPPORTED = {".doc", ".docx", ".odt", ".rtf", ".html", ".htm", ".epub", ".ps", ".rar", ".7z", ".xls", ".ris"}
 PAPER_ENDINGS = {*FORMATS, *LIST_ENDINGS, *ARCHIVE_ENDINGS}
 SUPPORTED = "LaTeX, JATS XML, PDF, plain text, JSON Lines, CSV or xlsx"
 DATA_ENDINGS = {".txt", ".csv", ".tsv", ".xlsx", ".json"}
-NOT_PAPERS = {"readme", "license", "licence", "sources", "00readme", "requirements"}
+NOT_PAPERS = re.compile(r"(?:\d*readme|licen[cs]e|sources|requirements)\.(?:txt|tsv|json)", re.IGNORECASE)
+# For guessing how many papers went with a list that cannot be read.
+BYTES_PER_RECORD = 2000
 INCLUDE_DEPTH = 3
 
 
@@ -32,7 +38,7 @@ def find_inputs(paths: Sequence[Path], excluded: Collection[Path] = ()) -> Itera
         if not path.expanduser().exists():
             raise MultivacError(f"No such file or folder: {path}")
     for given in paths:
-        path = Path(os.path.abspath(given.expanduser()))  # noqa: PTH100 - a link keeps the name it was given
+        path = absolute(given)
         found = _in_tree(walk(path, excluded), PurePosixPath(path), 0) if path.is_dir() else _in_named_file(path)
         empty = True
         for paper in found:
@@ -42,8 +48,12 @@ def find_inputs(paths: Sequence[Path], excluded: Collection[Path] = ()) -> Itera
             raise MultivacError(f"No papers in {given}. MULTIVAC reads {SUPPORTED}.")
 
 
+def absolute(path: Path) -> Path:
+    return Path(os.path.abspath(path.expanduser()))  # noqa: PTH100 - a link keeps the name it was given
+
+
 def _in_named_file(path: Path) -> Iterator[Input]:
-    file = on_disk(path)
+    file = sniffed(on_disk(path))
     if not may_be_latex(file):
         yield from _in_file(file, 0)
         return
@@ -54,47 +64,47 @@ def _in_named_file(path: Path) -> Iterator[Input]:
 
 
 def _in_tree(files: list[File], root: PurePosixPath, depth: int) -> Iterator[Input]:
+    files = list(map(sniffed, files))
     finder = LatexFinder(files, root)
     papers: dict[PurePosixPath, list[LatexPaper]] = defaultdict(list)
     for paper in finder.papers():
         papers[paper.folder].append(paper)
-    used = {source.file.path for group in papers.values() for paper in group for source in paper.sources}
+    every = [paper for group in papers.values() for paper in group]
+    used = {source.file.path for paper in every for source in paper.sources}
+    compiled = {paper.main.file.path.with_suffix(ending) for paper in every for ending in (".pdf", ".ps", ".run.xml")}
+    graphics = {name for paper in every for name in paper.graphics}
     shared = set()
     orphans: dict[PurePosixPath, File] = {}
     for file in files:
-        if file.path in used or file.path.stem.lower() in NOT_PAPERS:
+        if file.path in used or file.path in compiled or NOT_PAPERS.fullmatch(file.path.name):
             continue
-        beside = [paper for folder in file.path.parents for paper in papers.get(folder, [])]
-        if file.ending in LATEX_ENDINGS:
-            if file.path in finder.problems:
-                yield _problem(file.path, finder.problems[file.path])
-            elif not beside:
-                orphans.setdefault(file.path.parent, file)
-        elif _is_paper(file, beside):
+        beside_latex = any(folder in papers for folder in file.path.parents)
+        if file.ending in LATEX_ENDINGS and file.path in finder.problems:
+            yield _problem(file.path, finder.problems[file.path])
+        elif beside_latex and file.ending in LATEX_ENDINGS | UNSUPPORTED:
+            log.warning("Passed over %s, which the LaTeX paper beside it does not use.", _shown(file.path))
+        elif file.ending in LATEX_ENDINGS:
+            orphans.setdefault(file.path.parent, file)
+        elif file.ending in PAPER_ENDINGS | UNSUPPORTED and not (beside_latex and _is_material(file, graphics)):
             shared.add(file.path.parent)
             yield from _in_file(file, depth)
-    for folder, group in papers.items():
-        for paper in group:
-            main = paper.main.file.path
-            whole_folder = len(group) == 1 and folder not in shared and not ARXIV.fullmatch(_name(main))
-            place = (root if depth and len(papers) == 1 else folder) if whole_folder else main
-            yield _latex_input(paper, place, _name(place))
+    for paper in every:
+        main, folder = paper.main.file.path, paper.folder
+        whole_folder = len(papers[folder]) == 1 and folder not in shared and not ARXIV.fullmatch(_name(main))
+        place = (root if depth and len(papers) == 1 else folder) if whole_folder else main
+        yield _latex_input(paper, place, _name(place))
     for folder, file in orphans.items():
         if not orphans.keys() & set(folder.parents):
             yield _problem(file.path, "no LaTeX file in this folder has \\begin{document}: the main file is missing")
 
 
-def _is_paper(file: File, beside: list[LatexPaper]) -> bool:
-    if not beside:
-        return file.ending in PAPER_ENDINGS | UNSUPPORTED
-    if file.ending not in PAPER_ENDINGS or any(paper.uses(file) for paper in beside):
-        return False
-    try:
+def _is_material(file: File, graphics: set[str]) -> bool:
+    """Whether a file beside a LaTeX paper is its figure or its data. One that cannot be opened may be a paper."""
+    with suppress(UnreadableError):
         if file.ending in DATA_ENDINGS:
-            return _holds_prose(file)
-        return file.ending != ".pdf" or not is_figure(file.read())
-    except UnreadableError:
-        return True
+            return not _holds_prose(file)
+        return file.ending == ".pdf" and (bool({file.path.name, file.path.stem} & graphics) or is_figure(file.read()))
+    return False
 
 
 def _holds_prose(file: File) -> bool:
@@ -120,6 +130,11 @@ def _in_file(file: File, depth: int) -> Iterator[Input]:
             yield from inputs or [_problem(file.path, f"the archive holds no {SUPPORTED}")]
         else:
             yield _problem(file.path, f"{file.ending} files cannot be read: give {SUPPORTED}")
+    except DamagedError as error:
+        # A list must not count as one paper, or a run could lose thousands and stay green.
+        is_list = LIST_ENDINGS.intersection(suffix.lower() for suffix in file.path.suffixes)
+        lost = max(1, len(file.read(limits.LIST_BYTES)) // BYTES_PER_RECORD if is_list else 1)
+        yield Input(path, problem=f"{error} (counted as {lost} papers)" if lost > 1 else str(error), papers=lost)
     except UnreadableError as error:
         yield _problem(file.path, str(error))
 

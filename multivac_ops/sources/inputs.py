@@ -14,6 +14,7 @@ class Input:
     content: bytes = b""
     line: int | None = None  # of a record in a list
     problem: str | None = None  # why not even its bytes could be had
+    papers: int = 1  # how many are thought to be lost with it
     known_as: str | None = None  # the digest of a paper that is only listed, and whose bytes are yet to be fetched
     group: str | None = None  # inputs of one group belong in one batch
 

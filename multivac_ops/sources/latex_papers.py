@@ -21,11 +21,17 @@ INCLUDE = re.compile(
     r"\\(?:input|include|subfile|(?:sub)?import\{[^{}]*\}|usepackage(?:\[[^][]*\])?)(?:\s*\{([^{}]+)\}|\s+([\w./-]+))"
 )
 ARGUMENT = re.compile(r"\{([^{}\s]{1,200})\}")
-NOT_A_PAPER_CLASS = re.compile(r"\\documentclass\s*(?:\[[^][]*\])?\s*\{(?:standalone|letter|scrlttr2|beamer)\}")
-NOT_A_PAPER_NAME = re.compile(
-    r"template|(?<![a-z])(?:sample|example|guide|instructions?|cover|letter|response|reply|rebuttal|diff)(?![a-z])",
-    re.I,
-)
+GRAPHIC = re.compile(r"\\include(?:graphics|pdf)\*?\s*(?:\[[^][]*\])?\s*\{([^{}]+)\}")
+NOT_A_PAPER = re.compile(r"\\documentclass\s*(?:\[[^][]*\])?\s*\{(?:standalone|letter|scrlttr2|beamer)\}|\\DIFadd\b")
+# A name is not enough: "immune-response.tex" and "sample-size.tex" are papers. The text must agree.
+SIDE_FILES = [
+    (re.compile(name, re.IGNORECASE), re.compile(text))
+    for name, text in [
+        ("template", ""),
+        ("sample|example|guide|instruction", r"[Tt]emplate|[Ll]orem|\\lipsum|\\LaTeX|class file|\.cls"),
+        ("cover|letter|response|reply|rebuttal", r"Dear |[Rr]eviewer|[Rr]eferee"),
+    ]
+]
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Source:
 
     @cached_property
     def mentions(self) -> set[str]:
-        """Anything in braces may name a file, since papers wrap \\input and \\includegraphics in their own macros."""
+        """Anything in braces may name a file, since papers wrap \\input in their own macros."""
         return {posixpath.basename(argument) for argument in ARGUMENT.findall(self.text)} | self.includes
 
 
@@ -57,11 +63,9 @@ class LatexPaper:
     def folder(self) -> PurePosixPath:
         return PurePosixPath(posixpath.commonpath([source.file.path.parent for source in self.sources]))
 
-    def uses(self, file: File) -> bool:
-        """Whether the file is one of this paper's figures, or was made by compiling it."""
-        names = {file.path.name, file.path.stem}
-        compiled = file.path.name.startswith(f"{self.main.file.path.stem}.")
-        return compiled or any(names & source.mentions for source in self.sources)
+    @cached_property
+    def graphics(self) -> set[str]:
+        return {posixpath.basename(name) for source in self.sources for name in GRAPHIC.findall(source.text)}
 
     def bundle(self) -> bytes:
         limits.check(sum(len(source.content) for source in self.sources), limits.LATEX_BYTES, "bytes of LaTeX")
@@ -168,7 +172,10 @@ def _without_side_files(papers: list[LatexPaper]) -> list[LatexPaper]:
     """A journal's template, a cover letter or slides beside a paper are not papers. Alone, they are all there is."""
 
     def is_side_file(paper: LatexPaper) -> bool:
-        return bool(NOT_A_PAPER_CLASS.search(paper.main.text) or NOT_A_PAPER_NAME.search(paper.main.file.path.stem))
+        stem, text = paper.main.file.path.stem, paper.main.text
+        return bool(NOT_A_PAPER.search(text)) or any(
+            name.search(stem) and sign.search(text) for name, sign in SIDE_FILES
+        )
 
     real = {paper.folder for paper in papers if not is_side_file(paper)}
     return [paper for paper in papers if not (is_side_file(paper) and real.intersection(paper.main.file.path.parents))]

@@ -10,7 +10,7 @@ from datetime import date
 
 from python_calamine import CalamineError, CalamineWorkbook
 
-from multivac_ops.errors import UnreadableError
+from multivac_ops.errors import DamagedError, UnreadableError
 from multivac_ops.reading import limits
 from multivac_ops.reading.abstracts import field_name
 from multivac_ops.reading.dates import SLASHED
@@ -81,7 +81,7 @@ def _csv_records(text: str) -> Iterator[tuple[int, str]]:
     try:
         yield from _table_records(reader)
     except csv.Error as error:
-        raise UnreadableError(f"a quote is not closed or not doubled, by line {reader.line_num}: {error}") from error
+        raise DamagedError(f"a quote is not closed or not doubled, by line {reader.line_num}: {error}") from error
 
 
 def _workbook_records(content: bytes) -> Iterator[tuple[int, str]]:
@@ -94,7 +94,7 @@ def _workbook_records(content: bytes) -> Iterator[tuple[int, str]]:
             for name in workbook.sheet_names
         ]
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise UnreadableError(f"the workbook is damaged or locked: {error}") from error
+        raise DamagedError(f"the workbook is damaged or locked: {error}") from error
     lists = [rows for rows in sheets if any(map(_is_header, rows[:HEADER_ROWS]))]
     if not lists:
         raise UnreadableError(NO_HEADER)

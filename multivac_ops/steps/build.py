@@ -32,10 +32,16 @@ class Build:
 
 
 def build(store: Store, paths: Sequence[Path], refit: bool = False, progress: Progress | None = None) -> Build:
-    return build_from(store, find_inputs(paths, store.settings.own_folders()), refit, progress)
+    return build_from(store, find_inputs(paths, store.settings.own_folders()), refit, progress, paths)
 
 
-def build_from(store: Store, inputs: Iterable[Input], refit: bool = False, progress: Progress | None = None) -> Build:
+def build_from(
+    store: Store,
+    inputs: Iterable[Input],
+    refit: bool = False,
+    progress: Progress | None = None,
+    searched: Sequence[Path] = (),
+) -> Build:
     """The caller decides whether too many papers were quarantined, with `check_quarantine`."""
     totals: dict[str, Counts] = defaultdict(Counts)
     done: dict[str, int] = defaultdict(int)
@@ -46,7 +52,7 @@ def build_from(store: Store, inputs: Iterable[Input], refit: bool = False, progr
         if progress:
             progress(step, done[step], parts, totals[step])
 
-    harvested = harvest(store, inputs)
+    harvested = harvest(store, inputs, searched)
     report("harvest", 1, harvested.counts)
     listings = [batch for batch in harvested.batches if batch.startswith(LISTING)]
     for batch in listings:

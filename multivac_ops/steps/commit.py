@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, fields, replace
+from pathlib import PurePosixPath
 
 from multivac_ops.errors import MultivacError
 from multivac_ops.steps.harvest import write_rows
@@ -31,7 +32,8 @@ class Intake:
 
 def commit(store: Store, arrivals: str) -> Intake:
     arrived = read_rows(store, arrivals, "arrivals")
-    revision = store.revisions.append(lambda current: _revise(store, current, arrived))
+    searched = {PurePosixPath(row["path"]) for row in [*read_rows(store, arrivals, "searched"), *arrived]}
+    revision = store.revisions.append(lambda current: _revise(store, current, arrived, searched))
     return _intake(store, revision, arrived)
 
 
@@ -53,10 +55,11 @@ def _intake(store: Store, revision: Revision, arrived: list[Row]) -> Intake:
         if (reason := reasons.get(row["digest"]))
     ]
     skipped = len(arrived) - len(live) - len(quarantined)
-    return Intake(Counts(len(arrived), len(live), skipped, len(quarantined)), quarantined)
+    lost = sum(row["papers"] for row in arrived if row["digest"] in reasons)
+    return Intake(Counts(len(live) + skipped + lost, len(live), skipped, lost), quarantined)
 
 
-def _revise(store: Store, current: Revision | None, arrived: list[Row]) -> Revision:
+def _revise(store: Store, current: Revision | None, arrived: list[Row], searched: set[PurePosixPath]) -> Revision:
     before = [Entry(**row) for row in read_rows(store, current.corpus.catalog, "catalog")] if current else []
     batches = dict(current.corpus.batches) if current else {}
     entries = {entry.digest: entry for entry in before}
@@ -72,16 +75,17 @@ def _revise(store: Store, current: Revision | None, arrived: list[Row]) -> Revis
             as_read |= _read_entries(store, shards["read"])
     for digest, old in entries.items():
         if again := as_read.get((old.batch, digest)):
-            entries[digest] = replace(again, path=old.path, line=old.line, run=old.run)
+            entries[digest] = replace(
+                again, path=old.path, line=old.line, run=old.run, status=old.status, reason=old.reason
+            )
 
-    # A file that was quarantined and has since been changed is no longer missing.
-    paths = {row["path"] for row in arrived}
+    def is_mended(entry: Entry) -> bool:
+        """It was quarantined, and this run looked where it lay and did not find it again."""
+        path = PurePosixPath(entry.path)
+        return bool(entry.reason and searched.intersection([path, *path.parents]))
+
     first_seen = {row["digest"]: row for row in reversed(arrived)}
-    kept = [
-        entry
-        for entry in entries.values()
-        if entry.digest not in first_seen and not (entry.reason and entry.path in paths)
-    ]
+    kept = [entry for entry in entries.values() if entry.digest not in first_seen and not is_mended(entry)]
     run = current.number + 1 if current else 1
     for digest in dict.fromkeys(row["digest"] for row in arrived):
         row = first_seen[digest]
@@ -92,7 +96,7 @@ def _revise(store: Store, current: Revision | None, arrived: list[Row]) -> Revis
     if current and batches == current.corpus.batches and _outcome(after) == _outcome(before):
         return current
     statuses = Counter(entry.status for entry in after)
-    catalog = write_rows(store, "catalog", "catalog", [vars(entry) for entry in after])
+    catalog = write_rows(store, "catalog", catalog=[vars(entry) for entry in after])
     return Revision(
         corpus=Corpus(catalog=catalog, batches=batches, papers=statuses["live"], quarantined=statuses["quarantined"])
     )

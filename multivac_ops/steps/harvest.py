@@ -1,9 +1,12 @@
 """Harvest: keep the bytes of every new paper, and put the papers in batches."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
+from multivac_ops.reading.text import visible
+from multivac_ops.sources.folders import absolute
 from multivac_ops.sources.inputs import Input
 from multivac_ops.steps.versions import LISTING, shards_of
 from multivac_ops.store.counts import Counts
@@ -33,35 +36,42 @@ class _Pending:
     group: str | None
 
 
-def harvest(store: Store, inputs: Iterable[Input]) -> Harvest:
-    """Papers that the corpus has are skipped. Its batches come back as work only if a step has changed since."""
+def harvest(store: Store, inputs: Iterable[Input], searched: Sequence[Path] = ()) -> Harvest:
+    """Papers that the corpus has are skipped. Its batches come back as work only if a step has changed since.
+
+    `searched` are the paths that the inputs were found under.
+    """
     revision = store.revisions.latest()
     catalog = read_rows(store, revision.corpus.catalog, "catalog", ["digest", "batch"]) if revision else []
     batch_of = {row["digest"]: row["batch"] for row in catalog}
     arrivals: list[Row] = []
     new: dict[str, _Pending] = {}
     for found in inputs:
-        arrivals.append({"digest": found.digest, "path": found.path, "line": found.line})
+        arrivals.append({"digest": found.digest, "path": found.path, "line": found.line, "papers": found.papers})
         if found.digest not in batch_of and found.digest not in new:
             new[found.digest] = _Pending(_keep(store, found), _prose(found), found.group)
 
     batches = []
     for rows in _in_batches(list(new.values())):
         is_listing = any(row["format"] == "arxiv" for row in rows)
-        batches.append(write_rows(store, LISTING if is_listing else "batch", "inputs", rows))
+        batches.append(write_rows(store, LISTING if is_listing else "batch", inputs=rows))
         batch_of |= {row["digest"]: batches[-1] for row in rows}
     if revision:
         batches += [
             batch for batch, made in revision.corpus.batches.items() if made != shards_of(batch, store.settings)
         ]
-    shard = write_rows(store, "harvest", "arrivals", [row | {"batch": batch_of[row["digest"]]} for row in arrivals])
+    arrivals = [row | {"batch": batch_of[row["digest"]]} for row in arrivals]
+    shard = write_rows(
+        store, "harvest", arrivals=arrivals, searched=[{"path": visible(str(absolute(path)))} for path in searched]
+    )
     return Harvest(shard, batches, Counts(taken=len(arrivals), made=len(new), skipped=len(arrivals) - len(new)))
 
 
-def write_rows(store: Store, step: str, table: str, rows: list[Row]) -> str:
-    """A shard of one table, named by its content."""
-    shard = shard_name(step, json.dumps(rows, sort_keys=True))
-    make_once(store, shard, lambda: ({table: rows}, Counts(len(rows), len(rows))))
+def write_rows(store: Store, step: str, **tables: list[Row]) -> str:
+    """A shard that is named by its content."""
+    shard = shard_name(step, json.dumps(tables, sort_keys=True))
+    rows = max(map(len, tables.values()))
+    make_once(store, shard, lambda: (tables, Counts(rows, rows)))
     return shard
 
 

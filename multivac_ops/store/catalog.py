@@ -10,6 +10,7 @@ WITHDRAWAL = "withdrawal"
 FULLNESS = {"abstract": 0, "text": 1, "pdf": 2, "jats": 3, "latex": 4, WITHDRAWAL: 5}
 # Shorter titles, such as "Supplementary material", are shared by unrelated papers.
 MIN_TITLE_WORDS = 5
+GLOBAL_ID = re.compile(r"doi:|PMC\d|\d{4}\.\d{4}|[a-z.A-Z-]+/\d{7}")
 HASHED_ID = re.compile(r"@[0-9a-f]{12}$")
 
 
@@ -52,9 +53,13 @@ def settle(entries: list[Entry]) -> list[Entry]:
         if entry.problem:
             continue
         rival = live.get(entry.paper)
-        if rival and (rival.run, rival.rank) == (entry.run, entry.rank) and rival.title_key != entry.title_key:
-            # Neither is newer, so one id was given to two papers. Dropping one silently would lose it.
-            reasons[entry.digest] = f"the id {entry.paper} is also the id of another paper, {rival.title!r}"
+        if rival and _is_clash(rival, entry):
+            # Dropping one silently would lose it. The one that is live already stays so.
+            kept, lost = (entry, rival) if entry.status == "live" and rival.status != "live" else (rival, entry)
+            live[entry.paper] = kept
+            reasons[lost.digest] = (
+                f"the id {entry.paper} is also the id of another paper, {kept.title!r} in {kept.path}"
+            )
         elif not rival or entry.rank >= rival.rank:
             live[entry.paper] = entry
     latest = _without_edited(list(live.values()))
@@ -72,16 +77,43 @@ def settle(entries: list[Entry]) -> list[Entry]:
     ]
 
 
+def _is_clash(first: Entry, second: Entry) -> bool:
+    """Whether one id was given to two papers, not to two versions of one."""
+    if first.rank != second.rank or HASHED_ID.search(first.paper):
+        return False
+    if first.run == second.run:
+        return not _is_alike(first, second)
+    # Two lists may each number their papers from 1.
+    is_local = not GLOBAL_ID.match(first.paper) and first.path != second.path
+    return is_local and bool(first.title and second.title) and not _is_alike(first, second)
+
+
+def _is_alike(first: Entry, second: Entry) -> bool:
+    """Their titles share most words, or their abstracts some sentences."""
+    ours, theirs = (set(re.findall(r"\w+", entry.title.casefold())) for entry in (first, second))
+    shared_abstract = set(first.fingerprints.split()).intersection(second.fingerprints.split())
+    return len(ours & theirs) > max(len(ours), len(theirs)) / 2 or bool(shared_abstract)
+
+
 def _without_edited(live: list[Entry]) -> list[Entry]:
-    """An id made from a content hash changes with every edit. The same path and title show that it is one paper."""
-    last_run: dict[tuple[str, str], int] = defaultdict(int)
+    """An id made from a content hash changes with every edit, so the path has to show that it is one paper.
+
+    A LaTeX source is edited in place. Other files, and lists, may also be overwritten by other papers.
+    """
+    places = defaultdict(list)
     for entry in live:
-        last_run[entry.path, entry.title_key] = max(last_run[entry.path, entry.title_key], entry.run)
-    return [
-        entry
-        for entry in live
-        if not (entry.title_key and HASHED_ID.search(entry.paper) and entry.run < last_run[entry.path, entry.title_key])
-    ]
+        if HASHED_ID.search(entry.paper) and (entry.line is None or entry.title_key):
+            places[entry.path, entry.title_key if entry.line else ""].append(entry)
+    edited = set()
+    for entries in places.values():
+        last = max(entries, key=lambda entry: entry.run)
+        edited |= {
+            entry.digest
+            for entry in entries
+            if entry.run < last.run
+            and (entry.format == "latex" or not (entry.title and last.title) or _is_alike(entry, last))
+        }
+    return [entry for entry in live if entry.digest not in edited]
 
 
 def _studies(live: list[Entry]) -> dict[str, str]:

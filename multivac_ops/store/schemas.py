@@ -20,10 +20,11 @@ def _phrase(role: str) -> dict[str, pa.DataType]:
 
 COLUMNS = {
     "inputs": {"digest": TEXT, "name": TEXT, "format": TEXT, "raw": TEXT, "record": TEXT, "problem": TEXT},
-    "arrivals": OF_PAPER | {"path": TEXT, "line": INT},
+    "arrivals": OF_PAPER | {"path": TEXT, "line": INT, "papers": INT},
+    "searched": {"path": TEXT},
     "catalog": OF_PAPER | IDENTITY | {"path": TEXT, "line": INT, "problem": TEXT, "run": INT}
     | {"status": TEXT, "reason": TEXT, "study": TEXT},
-    "documents": OF_PAPER | IDENTITY | {"authors": TEXTS, "date": TEXT, "url": TEXT, "licence": TEXT},
+    "documents": OF_PAPER | IDENTITY | {"authors": TEXTS, "date": TEXT, "url": TEXT, "licence": TEXT, "missing": TEXTS},
     "unreadable": OF_PAPER | {"problem": TEXT},
     "passages": OF_PAPER | {"passage": INT, "kind": TEXT, "section": TEXT, "text": TEXT},
     "formulas": OF_PAPER

@@ -62,6 +62,7 @@ def test_sentences(sentences):
 
 def test_glued_and_endless_sentences_are_cut():
     assert list(split_sentences("It fell.Then it rose.")) == [(0, 8), (8, 21)]
+    assert len(list(split_sentences("It rose (by 1.5).Our uptake.HIV fell."))) == 3
     assert max(end - start for start, end in split_sentences("word " * 2000)) <= LONGEST
 
 

@@ -67,3 +67,8 @@ def test_any_text_becomes_storable_text(noise):
     for text in (*(passage.text for passage in document.passages), *document.authors):
         assert b"\x00" not in text.encode()
     assert any(passage.text.startswith("Kept") for passage in document.passages)
+
+
+def test_an_odd_optional_field_does_not_cost_the_paper():
+    document = read(abstract="Text.", title=["A title"], doi="NA", id=float("nan"), url={})
+    assert (document.title, document.source_id, document.doi) == ("A title", None, None)

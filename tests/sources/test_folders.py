@@ -1,4 +1,5 @@
 import gzip
+import lzma
 import os
 import zipfile
 
@@ -148,3 +149,30 @@ def test_a_wrong_or_empty_path_is_an_error(tmp_path):
         found(SAMPLE, tmp_path / "missing")
     with pytest.raises(MultivacError, match="No papers in"):
         found(tmp_path)
+
+
+def test_names_alone_never_cost_a_paper(tmp_path, caplog):
+    files = {
+        f"{name}.tex": latex(rf"On {name} \cite{{cited}}.") for name in ("immune-response", "sample-size", "c-diff")
+    }
+    files |= {"response.tex": latex("Dear editor,"), "cited.pdf": PDF, "refs/c-diff.pdf": PDF, "sources.pdf": PDF}
+    files |= {
+        "2001.00001v1": PDF,
+        "2001.00002v1": tar({"main.tex": latex("Text.")}),
+        "list.jsonl.xz": lzma.compress(b"{}"),
+    }
+    names = [
+        "2001.00001v1",
+        "2001.00002v1",
+        "c-diff",
+        "c-diff",
+        "cited",
+        "immune-response",
+        "list",
+        "sample-size",
+        "sources",
+    ]
+    assert [name for name, _ in found(write_files(tmp_path, files))] == names
+    assert found(tmp_path / "2001.00001v1") == [("2001.00001v1", "pdf")]
+    assert "Passed over" in caplog.text
+    assert "response.tex" in caplog.text

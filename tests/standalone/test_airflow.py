@@ -3,6 +3,7 @@
 import re
 import signal
 import time
+from datetime import date
 from pathlib import Path
 
 import httpx
@@ -11,12 +12,17 @@ import pytest
 
 from multivac_ops.errors import MultivacError
 from multivac_ops.standalone.runs import INGEST, KNOWLEDGE, run_both_dags, wait_for
+from tests.arxiv_standin import Paper, at, running_standin
 from tests.support import SAMPLE, all_tables, multivac, running_up, write_abstracts, write_files
 
 
 @pytest.fixture(scope="module")
 def up(tmp_path_factory):
-    with running_up(tmp_path_factory.mktemp("up"), "--no-nightly") as running:
+    with (
+        running_standin() as arxiv,
+        running_up(tmp_path_factory.mktemp("up"), "--no-nightly", environment=arxiv.environment()) as running,
+    ):
+        running.arxiv = arxiv
         yield running
 
 
@@ -80,6 +86,14 @@ def test_a_passing_fault_is_retried(up, tmp_path):
         time.sleep(0.2)
     staging.unlink()
     assert {task["state"] for task in wait_for(up, INGEST, run)} == {"success"}
+
+
+def test_the_trigger_form_takes_dates_and_ids(up):
+    up.arxiv.papers = [Paper(f"2003.0000{day}", at(date(2020, 3, day))) for day in range(1, 6)]
+    forms = [{"since": "2020-03-01", "until": "2020-03-02"}, {"ids": ["2003.00005"]}]
+    for run in [up.client.trigger(INGEST, **form) for form in forms]:
+        assert {task["state"] for task in wait_for(up, INGEST, run)} == {"success"}
+    assert sorted(up.arxiv.downloads()) == [f"/src/2003.0000{day}v1" for day in (1, 2, 5)]
 
 
 def test_a_wrong_path_fails_at_once(up):

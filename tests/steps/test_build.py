@@ -1,3 +1,6 @@
+import gzip
+import random
+
 import pytest
 
 from multivac_ops.errors import MultivacError
@@ -110,7 +113,7 @@ def test_a_new_version_replaces_the_old_ones_evidence(store, tmp_path):
 
 def test_editing_a_paper_and_undoing_the_edit(store, tmp_path):
     for text in ("Draft.", "Edited.", "Draft."):
-        build(store, [write_files(tmp_path / "paper", {"main.tex": latex(text)})])
+        build(store, [write_files(tmp_path / "paper", {"main.tex": latex(text, title=text)})])
         assert sentences(store) == [text]
 
 
@@ -176,3 +179,19 @@ def test_a_retitled_article_is_one_study_with_its_preprint(store, tmp_path):
     ]
     build(store, [write_abstracts(tmp_path / "a.jsonl", *records, opening.replace("sentence 1", "line 1"))])
     assert (store_status(store)["papers"], store_status(store)["studies"]) == (3, 2)
+
+
+def test_a_paper_that_is_mended_under_another_name_leaves_the_quarantine(store, tmp_path):
+    folder = write_files(tmp_path / "in", {"a.docx": "x"})
+    build(store, [folder])
+    (folder / "a.docx").unlink()
+    build(store, [write_files(folder, {"a/main.tex": latex(r"Text. \input{results}")})])
+    assert store_status(store)["quarantined"] == []
+    assert KnowledgeBase(store).rows("SELECT missing FROM documents") == [{"missing": ["results"]}]
+
+
+def test_a_damaged_list_counts_as_the_papers_that_it_may_hold(store, tmp_path):
+    write_abstracts(tmp_path / "in/good.jsonl", *["Text."] * 9)
+    cut = gzip.compress(random.Random(0).randbytes(60_000))[:50_000]
+    intake = build(store, [write_files(tmp_path / "in", {"lost.jsonl.gz": cut})]).intake
+    assert (intake.counts, len(intake.quarantined)) == (Counts(34, 9, 0, 25), 1)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import permutations
 
 from multivac_ops.store.catalog import Entry, settle
@@ -42,3 +43,15 @@ def test_studies_join_by_doi_and_by_long_titles():
     entries = [entry("1", "a", title=LONG), entry("2", "b", title=LONG.upper() + ".", doi="10.1/x")]
     entries += [entry("3", "c", doi="10.1/x"), entry("4", "d")]
     assert [entry.study for entry in settle(entries)] == ["a", "a", "a", "d"]
+
+
+def test_two_lists_that_number_their_papers_alike_do_not_replace_each_other():
+    first, second = settle(
+        [entry("a", "1", title="Masks", path="/a", run=1), entry("b", "1", title="Rain", path="/b", run=2)]
+    )
+    assert (first.status, second.status) == ("live", "quarantined")
+    assert live(second, replace(first, run=3)) == {"a"}
+    assert [entry.status for entry in settle([entry("a", "1", title=""), entry("b", "1", title="")])] == [
+        "live",
+        "quarantined",
+    ]

@@ -25,9 +25,10 @@ class Macro:
     default: list[str] | None = None  # makes the first parameter optional
 
 
-def expand(files: dict[str, str]) -> list[str]:
-    """The first file is the main one."""
-    return Expander(files).expand([END_OF_FILE], first_file=next(iter(files)))
+def expand(files: dict[str, str]) -> tuple[list[str], list[str]]:
+    """The tokens, and the includes that are missing. The first file is the main one."""
+    expander = Expander(files)
+    return expander.expand([END_OF_FILE], first_file=next(iter(files))), sorted(expander.missing)
 
 
 class Expander:
@@ -38,6 +39,7 @@ class Expander:
         self.environments: dict[str, tuple[Macro, list[str]]] = {}
         self.flags = {"\\iftrue": True, "\\iffalse": False, "\\if": False} | dict.fromkeys(UNDECIDABLE, False)
         self.added = 0
+        self.missing: set[str] = set()
         self.input = Tokens([])
         self.output: list[str] = []
         self.actions: dict[str, Callable[[str], None]] = {
@@ -221,6 +223,8 @@ class Expander:
             posixpath.normpath(f"{folder or '.'}/{name}{end}") for folder in [*folders, ""] for end in (ending, "")
         )
         path = next((path for path in paths if path in self.files), None) or self._elsewhere(name, ending)
+        if not path and ending == ".tex":
+            self.missing.add(name)
         if path and path not in self.open_files:
             self.open_files.append(path)
             self.added += len(self.files[path]) // 20  # comments and long lines cost time too

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from multivac_ops.errors import UnreadableError
 from multivac_ops.reading import limits
@@ -27,9 +28,9 @@ DISPLAY_ONLY = re.compile(r"\s*\x00\d+\x00[.,;]?\s*")
 
 def read_latex(content: bytes) -> Document:
     try:
-        tokens = expand(unpack(content))
+        tokens, missing = expand(unpack(content))
         _check_depth(tokens)
-        return _Reader(DocumentWriter()).read(tokens)
+        return replace(_Reader(DocumentWriter()).read(tokens), missing=missing)
     except RecursionError as error:
         raise UnreadableError("commands are nested too deeply") from error
 

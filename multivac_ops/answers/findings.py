@@ -7,7 +7,7 @@ from typing import Any
 from multivac_ops.answers.answer import Evidence
 from multivac_ops.answers.matching import OCCURRENCES, Context, speaks_of
 from multivac_ops.answers.question import Query
-from multivac_ops.answers.wording import Mention
+from multivac_ops.answers.wording import TOPIC_SUFFIXES, Mention
 from multivac_ops.language.terms import TOPICS, terms
 from multivac_ops.ontology.claims import SIGNS
 from multivac_ops.store.queries import KnowledgeBase
@@ -58,10 +58,19 @@ def find(knowledge: KnowledgeBase, query: Query, ends: dict[str, list[Mention]])
         # "An epidemic" in a paper on dengue may support a statement on dengue, but does not say what causes it.
         if query.is_open and query.verb in english.producing:
             context = Context(row["text"], "", frozenset())
+            if query.object and TOPICS.issuperset(query.object.core) and not _is_the_disease(row):
+                continue
         if all(any(speaks_of(asked, row, role, context) for asked in wordings) for role, wordings in ends.items()):
             findings += _weigh(query, row)
     return sorted(
         findings, key=lambda f: (-f.merit, f.row["paper"], f.row["sentence"], f.row["subject"], f.row["object"])
+    )
+
+
+def _is_the_disease(row: Row) -> bool:
+    """What causes "larger dengue outbreaks" is not what causes dengue."""
+    return (
+        row["object_head"] in TOPICS | TOPIC_SUFFIXES and len(set(row["object_terms"]) - TOPICS - TOPIC_SUFFIXES) <= 1
     )
 
 

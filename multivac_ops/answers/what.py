@@ -30,17 +30,8 @@ def answer_what(
     members = _members(knowledge, query.kind) if query.kind else None
     groups: dict[tuple[frozenset[str], bool], list[Finding]] = defaultdict(list)
     for finding in findings:
-        text, head = finding.row[role], finding.row[f"{role}_head"]
-        words = text.lower().split()
-        if (
-            len(words) > LONGEST_CANDIDATE
-            or words[0] in english.pointing
-            or (role == "subject" and words[0].isdigit())
-            or finding.row["kind"] == "caption"
-            or head in ANY_KIND
-            or said.issuperset(stems_of(text))
-            or VAGUE.issuperset(terms(text))
-        ):
+        head = finding.row[f"{role}_head"]
+        if not _is_an_answer(finding, role) or said.issuperset(stems_of(finding.row[role])):
             continue
         if members is None or any(name.issubset(finding.row[f"{role}_terms"]) for name in members.get(head, [])):
             # Two diseases or two viruses are not one answer for sharing their last word.
@@ -65,6 +56,17 @@ def answer_what(
     evidence = [item for item in chain(*zip_longest(*cited)) if item][:most]
     explanation = f"Ranked by the studies that state each one. The first has {studies(len(cited[0]))}."
     return Answer(question, candidates[0], explanation, str(query), candidates=candidates, evidence=evidence)
+
+
+def _is_an_answer(finding: Finding, role: str) -> bool:
+    """Whether the phrase names something when read on its own."""
+    text = finding.row[role]
+    words = text.lower().split()
+    if len(words) > LONGEST_CANDIDATE or english.pointing.intersection(words[:2]) or finding.row["kind"] == "caption":
+        return False
+    if finding.row[f"{role}_head"] in ANY_KIND or VAGUE.issuperset(terms(text)):
+        return False
+    return not (role == "subject" and words[0].isdigit())  # a name that was cut down to its number
 
 
 def _members(knowledge: KnowledgeBase, kind: Mention) -> dict[str, list[set[str]]]:

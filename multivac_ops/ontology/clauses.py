@@ -101,7 +101,8 @@ def _copula_arguments(graph: Graph, index: int) -> Iterator[tuple[int, str, str,
         if preposition := graph.marker(index):
             yield subject, "be", preposition, index
             continue
-        yield subject, "be", "", index
+        if graph.tags[index].startswith("NN"):
+            yield subject, "be", "", index
         for preposition, other in _obliques(graph, index):
             # "risk factor for" is a cue, and "factor for" is not.
             name = " ".join(graph.lemmas[word] for word in (*compounds, index))

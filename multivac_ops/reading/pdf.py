@@ -29,6 +29,9 @@ JOURNAL_BANNER = re.compile(r"journal homepage|contents lists available", re.IGN
 SENTENCE = re.compile(r"(?:\b[a-z]+,? ){7}")
 WORD = re.compile(r"(?<!\S)[^\W\d_][a-zà-ÿ]+[.,:;]?(?!\S)")
 RELATION = re.compile("[=≤≥≈∝¼]")  # some fonts give "¼" for "="
+# Some journals put no heading over the references.
+REFERENCE = re.compile(r"\[?\d{1,3}[.\]] (?=.{0,40}\b[A-Z][., ]).*\b(?:19|20)\d\d\b")
+LEAST_REFERENCES = 5
 FRONT_PAGES = 2  # a repository may put a cover before the first
 
 
@@ -121,7 +124,18 @@ class _Reader:
                 start = None
             if not start or CAPTION.match(text):
                 kept.append(block)
-        return kept
+        found = [
+            index
+            for index, block in enumerate(kept)
+            if block[0].size < self.body_size and REFERENCE.match(block_text(block))
+        ]
+        if len(found) < LEAST_REFERENCES:
+            return kept
+        size = kept[found[-1]][0].size
+        first = next(index for index in found if kept[index][0].size == size)
+        return kept[:first] + [
+            block for block in kept[first:] if block[0].size != size or CAPTION.match(block_text(block))
+        ]
 
     def _is_prose(self, block: Block) -> bool:
         text = block_text(block)
@@ -137,7 +151,9 @@ class _Reader:
         if len(block) > 2 or len(text) > 120 or not re.match(NUMBERING + r"[A-Z][A-Za-z-]{2}", text) or "=" in text:
             return False
         larger = line.size - self.body_size
-        numbered = larger > -SAME_SIZE and NUMBERED_HEADING.fullmatch(text) and not text.startswith("A ")
+        numbered = (
+            (larger > -SAME_SIZE or text.isupper()) and NUMBERED_HEADING.fullmatch(text) and not text.startswith("A ")
+        )
         return bool(larger > SAME_SIZE or (line.bold and larger > -1.1) or numbered) and not (
             len(text) > 60 and text.endswith(".")
         )

@@ -18,6 +18,9 @@ from multivac_ops.reading import limits
 HYPHENS = "\x02\ufffe"
 LINE = re.compile(f"[^\r\n{HYPHENS}]+[{HYPHENS}]?")
 SAMPLES = 5
+# Bitmap fonts from TeX give ligatures by their place in the font.
+LIGATURES = {"\x1b": "ff", "\x1c": "fi", "\x1d": "fl", "\x1e": "ffi", "\x1f": "ffl"}
+LIGATURE = re.compile("(?<=[a-z])[\x1b-\x1f]|[\x1b-\x1f](?=[a-z]{2})")
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ def _page_lines(text_page: pdfium.PdfTextPage, number: int, height: float) -> It
         # Letters outside the basic plane, such as mathematical italics, come as two halves.
         whole = match[0].encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
         yield Line(
-            text=whole.strip(),
+            text=LIGATURE.sub(lambda code: LIGATURES[code[0]], whole).strip(),
             page=number,
             size=round(median_high(sizes), 1),
             bold=all(bolds),

@@ -170,6 +170,7 @@ def test_no_answer_comes_without_evidence(sample, opening, words):
         ("A vaccine that prevents transmission is urgently needed.", "Do vaccines prevent transmission?", "unknown"),
         ("Heat and rain increased dengue and malaria, respectively.", "Does heat increase malaria?", "unknown"),
         ("Masks reduced transmission by 10%.", "Do masks eliminate transmission?", "unknown"),
+        ("Travel caused dengue outbreaks.", "What causes dengue?", "unknown"),
         ("Masks cannot stop transmission.", "Do masks reduce transmission?", "unknown"),
         ("Masks cannot stop transmission.", "Do masks stop transmission?", "no"),
         (

@@ -85,3 +85,18 @@ def test_a_displayed_formula_is_one_formula_in_its_sentence():
 def test_a_bad_pdf_names_the_cause(content, reason):
     with pytest.raises(UnreadableError, match=reason):
         read_document("pdf", content)
+
+
+def test_roman_headings_and_references_without_a_heading():
+    pdf = FPDF(unit="pt")
+    pdf.add_page()
+    pdf.set_font("Times", size=10)
+    for y, text in [
+        (200, "II. THE MODEL"),
+        *((230 + 12 * n, "the words of the body go on for line after line and") for n in range(9)),
+    ]:
+        pdf.text(50, y, text)
+    pdf.set_font("Times", size=7)
+    for n in range(1, 6):
+        pdf.text(50, 400 + 30 * n, f"{n}. A. Name, Masks increase the number of cases. Journal 2, 3 (2020).")
+    assert [kind for kind, _ in passages(bytes(pdf.output()))] == ["heading", "paragraph"]

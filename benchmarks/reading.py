@@ -77,6 +77,10 @@ def longer_pdf(content: bytes, times: int) -> bytes:
     return saved.getvalue()
 
 
+def read_list(content: bytes) -> object:
+    return [read_document("abstract", record) for _, record in records(".jsonl", content)]
+
+
 def growth(report: Report, name: str, read: Callable[[bytes], object], usual: bytes, tenfold: bytes) -> None:
     """Memory is the peak of Python's own allocations."""
     costs = []
@@ -107,7 +111,7 @@ def main(scratch: Path) -> None:
         "\n\n".join(json.loads(record)["abstract"] for _, record in records(".jsonl", listed)[:40]).encode() + b"\n\n"
     )
     growth(report, "text", partial(read_document, "text"), text, text * 10)
-    growth(report, "list", partial(records, ".jsonl"), listed, listed * 10)
+    growth(report, "list", read_list, listed, listed * 10)
     report.finish()
 
 

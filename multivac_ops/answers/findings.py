@@ -8,7 +8,7 @@ from multivac_ops.answers.answer import Evidence
 from multivac_ops.answers.matching import OCCURRENCES, Context, speaks_of
 from multivac_ops.answers.question import Query
 from multivac_ops.answers.wording import TOPIC_SUFFIXES, Mention
-from multivac_ops.language.terms import TOPICS, terms
+from multivac_ops.language.terms import TOPICS, verb_term
 from multivac_ops.ontology.claims import SIGNS
 from multivac_ops.store.queries import KnowledgeBase
 from multivac_ops.vocabulary import english
@@ -54,12 +54,13 @@ def find(knowledge: KnowledgeBase, query: Query, ends: dict[str, list[Mention]])
     for row in rows:
         paper = papers[row["paper"]]
         row |= paper | sentences[row["paper"], row["sentence"]]
-        context = Context(row["text"], paper["title"], frozenset(paper["summary"] or ()))
         # "An epidemic" in a paper on dengue may support a statement on dengue, but does not say what causes it.
         if query.is_open and query.verb in english.producing:
             context = Context(row["text"], "", frozenset())
             if query.object and TOPICS.issuperset(query.object.core) and not _is_the_disease(row):
                 continue
+        else:
+            context = Context(row["text"], paper["title"], frozenset(paper["summary"] or ()))
         if all(any(speaks_of(asked, row, role, context) for asked in wordings) for role, wordings in ends.items()):
             findings += _weigh(query, row)
     return sorted(
@@ -78,7 +79,7 @@ def _candidates(knowledge: KnowledgeBase, query: Query, ends: dict[str, list[Men
     parameters: dict[str, Any] = {role: _heads(wordings) for role, wordings in ends.items()}
     condition = " AND ".join(f"list_contains(${role}, {role}_head)" for role in ends)
     if query.sign is None:
-        parameters |= {"verb": " ".join(terms(query.verb)) or query.verb, "preposition": query.preposition}
+        parameters |= {"verb": verb_term(query.verb), "preposition": query.preposition}
         return knowledge.rows(
             f"FROM relations WHERE verb = $verb AND preposition = $preposition AND {condition}", parameters
         )

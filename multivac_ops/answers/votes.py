@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, zip_longest
+from typing import TypeVar
 
 from multivac_ops.answers.answer import UNKNOWN
 from multivac_ops.answers.findings import ASSOCIATION_WEIGHT, Finding
@@ -10,6 +12,8 @@ from multivac_ops.answers.findings import ASSOCIATION_WEIGHT, Finding
 # One unhedged finding is enough to answer; one hedged finding is not.
 LEAST_WEIGHT = ASSOCIATION_WEIGHT
 MAJORITY = 0.75
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,11 @@ def one_per_study(findings: Iterable[Finding]) -> list[Finding]:
     for finding in findings:
         first.setdefault((finding.study, finding.stance), finding)
     return list(first.values())
+
+
+def in_turn(*lists: list[T]) -> list[T]:
+    """The first of each list, then the second of each, and so on."""
+    return [item for item in chain(*zip_longest(*lists)) if item is not None]
 
 
 def studies(count: int) -> str:

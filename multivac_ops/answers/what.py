@@ -1,12 +1,11 @@
 """What and which questions."""
 
 from collections import Counter, defaultdict
-from itertools import chain, zip_longest
 
 from multivac_ops.answers.answer import UNKNOWN, Answer
 from multivac_ops.answers.findings import Finding
 from multivac_ops.answers.question import ANY_KIND, Query
-from multivac_ops.answers.votes import count_votes, one_per_study, studies
+from multivac_ops.answers.votes import count_votes, in_turn, one_per_study, studies
 from multivac_ops.answers.wording import MEASURES, Mention
 from multivac_ops.language.terms import TOPICS, stems_of, term_set, terms
 from multivac_ops.store.queries import KnowledgeBase
@@ -53,7 +52,7 @@ def answer_what(
         ]
         for name, group in zip(candidates, ranked, strict=True)
     ]
-    evidence = [item for item in chain(*zip_longest(*cited)) if item][:most]
+    evidence = in_turn(*cited)[:most]
     explanation = f"Ranked by the studies that state each one. The first has {studies(len(cited[0]))}."
     return Answer(question, candidates[0], explanation, str(query), candidates=candidates, evidence=evidence)
 

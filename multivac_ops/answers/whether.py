@@ -1,11 +1,9 @@
 """Yes/no questions."""
 
-from itertools import chain, zip_longest
-
 from multivac_ops.answers.answer import UNKNOWN, Answer
 from multivac_ops.answers.findings import Finding
 from multivac_ops.answers.question import Query
-from multivac_ops.answers.votes import count_votes, one_per_study, studies
+from multivac_ops.answers.votes import count_votes, in_turn, one_per_study, studies
 
 
 def answer_whether(question: str, query: Query, findings: list[Finding], most: int) -> Answer:
@@ -21,7 +19,7 @@ def answer_whether(question: str, query: Query, findings: list[Finding], most: i
 
     major, minor = (against, supporting) if votes.no > votes.yes else (supporting, against)
     if votes.verdict == "mixed":
-        shown = [finding for finding in chain(*zip_longest(major, minor)) if finding]
+        shown = in_turn(major, minor)
     else:
         # However few sentences are shown, dissent is among them.
         room = max(most - 1, 1) if minor else most

@@ -1,5 +1,6 @@
 """Getting spaCy's English model. Its makers do not publish it on PyPI; conda-forge has it."""
 
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -15,7 +16,7 @@ SHA256 = "27649bd0e680285e186c71d8e3e7ac393a6ead2b857b5fb45e391579280e4121"
 
 def model_version(settings: Settings) -> str:
     """Whatever decides how a sentence is parsed. It is known without loading or fetching anything."""
-    release = ".".join(version("spacy").split(".")[:2])
+    release = _spacy_release()
     if not settings.parser_model:
         return f"spacy {release} {NAME} {VERSION}"
     try:
@@ -24,6 +25,12 @@ def model_version(settings: Settings) -> str:
         raise MultivacError(
             f"parser_model = {settings.parser_model} is not a spaCy model: it has no meta.json"
         ) from error
+
+
+@cache
+def _spacy_release() -> str:
+    """Asked for once a batch, and each look-up searches the installed packages."""
+    return ".".join(version("spacy").split(".")[:2])
 
 
 def model_folder(settings: Settings) -> Path:

@@ -61,6 +61,11 @@ def terms(text: str) -> list[str]:
     return found
 
 
+def verb_term(verb: str) -> str:
+    """How a relation's verb is stored and asked for. "Be" is a stop word, so it stands for itself."""
+    return " ".join(terms(verb)) or verb
+
+
 def term_set(words: frozenset[str]) -> frozenset[str]:
     return frozenset(term for word in words for term in terms(word))
 

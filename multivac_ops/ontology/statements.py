@@ -7,7 +7,7 @@ from typing import Any
 from multivac_ops.language.abbreviations import find_abbreviations
 from multivac_ops.language.graph import Graph
 from multivac_ops.language.logic import atoms
-from multivac_ops.language.terms import terms
+from multivac_ops.language.terms import terms, verb_term
 from multivac_ops.language.tree import Tree
 from multivac_ops.ontology.claims import claims
 from multivac_ops.ontology.clauses import Clause, clauses
@@ -51,6 +51,6 @@ def _relation(clause: Clause, phrases: Phrases) -> Row | None:
     subject, object_ = phrases.at(clause.subject, clause.object), phrases.at(clause.object, clause.subject)
     if not subject or not object_:
         return None
-    verb = {"verb": " ".join(terms(clause.verb)) or clause.verb, "preposition": clause.preposition}
+    verb = {"verb": verb_term(clause.verb), "preposition": clause.preposition}
     stance = {"negated": clause.stance.negated, "hedged": clause.stance.hedged}
     return subject.columns("subject") | verb | object_.columns("object") | stance
